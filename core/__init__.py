@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .answers.diagnostics import diagnose
+    from .answers.stock import safety_stock
     from .api import compare, fit, invert, predict
-    from .comparison import Comparison
-    from .diagnostics import diagnose
-    from .errors import InputError
-    from .fitting import Fit
+    from .base.errors import InputError
+    from .fitting.fit import Fit
+    from .methods.comparison import Comparison
     from .mistakes import explain
     from .reading import read
-    from .stock import safety_stock
 
 __all__ = [
     "Comparison",
@@ -29,12 +29,12 @@ __all__ = [
 
 # Each name is loaded on first use, so that a program pays only for the libraries that it needs.
 _HOMES = {
-    "Comparison": "comparison",
-    "Fit": "fitting",
-    "InputError": "errors",
+    "Comparison": "methods.comparison",
+    "Fit": "fitting.fit",
+    "InputError": "base.errors",
     "read": "reading",
-    "safety_stock": "stock",
-    "diagnose": "diagnostics",
+    "safety_stock": "answers.stock",
+    "diagnose": "answers.diagnostics",
     "explain": "mistakes",
 }
 

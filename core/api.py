@@ -6,16 +6,16 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
 
-from .arrays import Floats
-from .comparison import Comparison, compare_methods
-from .data import typed_number
-from .errors import InputError
-from .fitting import Fit, fit_problem
-from .intake import data_of, variable_of, variables_of
-from .inversion import Inverses, checked_readings, invert_at
-from .model import Model
-from .prediction import Predictions, checked_weight, predict_at
-from .problem import Problem, pose
+from .answers.inversion import Inverses, checked_readings, invert_at
+from .answers.prediction import Predictions, checked_weight, predict_at
+from .base.arrays import Floats
+from .base.errors import InputError
+from .fitting.fit import Fit, fit_problem
+from .methods.comparison import Comparison, compare_methods
+from .problem.data import typed_number
+from .problem.intake import data_of, variable_of, variables_of
+from .problem.model import Model
+from .problem.posing import Problem, pose
 
 Setting = TypeVar("Setting")
 

@@ -7,12 +7,12 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sixfit.comparison import Comparison, compare_methods
-from sixfit.diagnostics import Diagnosis, diagnose
-from sixfit.fitting import Fit
-from sixfit.messages import Translator
+from sixfit.analysis.request import Request
+from sixfit.answers.diagnostics import Diagnosis, diagnose
+from sixfit.base.messages import Translator
+from sixfit.fitting.fit import Fit
+from sixfit.methods.comparison import Comparison, compare_methods
 from sixfit.reading import ReadOptions, Table
-from sixfit.request import Request
 
 from .exclusions import Exclusions
 from .sources import Source

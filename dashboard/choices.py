@@ -4,16 +4,15 @@ import math
 
 import streamlit as st
 
-from sixfit.choosing import choose, numeric_columns
-from sixfit.data import typed_bounds, typed_number
-from sixfit.display import in_full
+from sixfit.analysis.request import Request
+from sixfit.base.display import in_full
+from sixfit.base.messages import Translator
+from sixfit.base.tabular import text_of
 from sixfit.formula import PRESETS, Formula, parse, to_latex
-from sixfit.messages import Translator
-from sixfit.model import MODELS, POLYNOMIALS, WEIGHT_RULES, Model
+from sixfit.problem.choosing import choose, numeric_columns
+from sixfit.problem.data import typed_bounds, typed_number
+from sixfit.problem.model import MODELS, POLYNOMIALS, WEIGHT_RULES, Model, model_name
 from sixfit.reading import Table
-from sixfit.request import Request
-from sixfit.tables import model_name
-from sixfit.tabular import text_of
 
 from .sources import Source
 from .widgets import UNSET, literal, select, select_several

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from sixfit.messages import Translator
+from sixfit.base.messages import Translator
 from sixfit.reading import Table
 from sixfit.reading.editing import Rows, edited, is_editable, rows_of
 

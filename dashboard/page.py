@@ -7,9 +7,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from sixfit.errors import InputError
-from sixfit.markup import results_css
-from sixfit.messages import LANGUAGES, Language, Translator
+from sixfit.base.errors import InputError
+from sixfit.base.messages import LANGUAGES, Language, Translator
+from sixfit.present.markup import results_css
 
 from . import choices, grid, reading, sources
 from .analysis import Analysis, analyse

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from sixfit.answers import Questions
-from sixfit.data import typed_number
-from sixfit.messages import Translator
+from sixfit.base.messages import Translator
+from sixfit.problem.data import typed_number
 
 from .analysis import Analysis
 

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sixfit.messages import Translator
+from sixfit.analysis.request import Request
+from sixfit.analysis.stored import open_table
+from sixfit.base.messages import Translator
 from sixfit.reading import ReadOptions, Table
-from sixfit.request import Request
-from sixfit.stored import open_table
 
 from .sources import Source
 from .state import forget_results, remembered

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from sixfit.errors import InputError
-from sixfit.messages import Translator
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Translator
 
 from .choices import use_formula
 from .exclusions import Exclusions

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from sixfit.examples import EXAMPLES, Example
-from sixfit.messages import Translator
+from sixfit.analysis.examples import EXAMPLES, Example
+from sixfit.base.messages import Translator
 
 from .widgets import select
 

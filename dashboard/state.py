@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from sixfit.errors import InputError
+from sixfit.base.errors import InputError
 
 Result = TypeVar("Result")
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from sixfit.markup import Tone, first_rows_html, notes_html
-from sixfit.messages import Message, Translator
-from sixfit.tabular import Tabular
+from sixfit.base.messages import Message, Translator
+from sixfit.base.tabular import Tabular
+from sixfit.present.markup import Tone, first_rows_html, notes_html
 
 Option = TypeVar("Option")
 UNSET = ""  # the option that stands for no choice; Streamlit shows None as an empty box

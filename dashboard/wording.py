@@ -1,7 +1,7 @@
 """The page's own controls in place of the command's options, and Streamlit's words translated."""
 
-from sixfit.markup import OPTION_HINT
-from sixfit.messages import Message, Translator
+from sixfit.base.messages import Message, Translator
+from sixfit.present.markup import OPTION_HINT
 
 _STREAMLIT_WORDS = (
     "page.streamlit_select_all",

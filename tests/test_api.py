@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sixfit
-from sixfit.equation import equation, excel_formula, plain
+from sixfit.answers.toolpak import residual_output, toolpak_report
+from sixfit.base.tabular import Tabular, Value
+from sixfit.fitting.equation import equation, excel_formula, plain
 from sixfit.formula import evaluate, parse
-from sixfit.model import MODELS, WEIGHT_RULES
-from sixfit.tabular import Tabular, Value
-from sixfit.toolpak import residual_output, toolpak_report
+from sixfit.problem.model import MODELS, WEIGHT_RULES
 
 X, Y, LINE = [4, 5, 9], [60, 85, 127], (320 / 21, 88 / 7)
 

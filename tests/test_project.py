@@ -5,11 +5,12 @@ from string import Formatter
 
 import pytest
 
-from sixfit.messages import LANGUAGES, Message
+from sixfit.base.messages import LANGUAGES, Message
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = {
-    file.stem: tomllib.loads(file.read_text(encoding="utf-8")) for file in ROOT.glob("core/messages/*.toml")
+    file.stem: tomllib.loads(file.read_text(encoding="utf-8"))
+    for file in ROOT.glob("core/base/messages/*.toml")
 }
 
 
@@ -43,7 +44,7 @@ def test_both_languages_have_every_message_with_the_same_values(area):
 
 def test_every_key_in_the_source_has_a_message():
     keys = re.findall(rf'"({"|".join(CATALOGUES)})\.(\w+)"', "".join(sources("core", "dashboard")))
-    files = {"css", "js", "xml"}
+    files = {"css", "html", "js", "xml", "comparison"}
     assert keys
     assert [f"{area}.{key}" for area, key in keys if key not in CATALOGUES[area] and key not in files] == []
 

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from ..display import printable
-from ..errors import InputError
+from ..base.display import printable
+from ..base.errors import InputError
 from .arguments import parse_arguments
 
 # Redirected output on Windows is in a code page that may lack these, and a lost minus changes the answer.

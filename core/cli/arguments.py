@@ -5,7 +5,7 @@ import locale
 import re
 from collections.abc import Sequence
 
-from ..messages import LANGUAGES
+from ..base.messages import LANGUAGES
 
 
 def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:

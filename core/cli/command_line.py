@@ -7,10 +7,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from ..answers import Questions
-from ..display import in_full
+from ..analysis.request import Request
+from ..answers.questions import Questions
+from ..base.display import in_full
 from ..reading import ReadOptions
-from ..request import Request
 
 
 def command_line(file: str, request: Request, options: ReadOptions, questions: Questions) -> str:

@@ -4,15 +4,15 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from ..alternatives import trendline_types
-from ..arrays import finite
-from ..comparison import Comparison
-from ..fitting import Fit
-from ..messages import Language, Message
-from ..stock import safety_stock
-from ..tables import alternatives_table, recoveries_table, stock_table
-from ..tabular import Cell, Tabular, Value, text_of
-from ..toolpak import residual_output, toolpak_remarks, toolpak_report
+from ..answers.stock import safety_stock
+from ..answers.toolpak import residual_output, toolpak_remarks, toolpak_report
+from ..base.arrays import finite
+from ..base.messages import Language, Message
+from ..base.tabular import Cell, Tabular, Value, text_of
+from ..fitting.alternatives import trendline_types
+from ..fitting.fit import Fit
+from ..methods.comparison import Comparison
+from ..present.tables import alternatives_table, recoveries_table, stock_table
 
 _MOST_INFLUENTIAL = 100
 
@@ -55,7 +55,7 @@ def extras_of(comparison: Comparison, options: Namespace) -> list[Extra]:
 
 def _diagnosis(fit: Fit, options: Namespace) -> Extra:
     """Readable output always has the findings; the option adds the measures behind them."""
-    from ..diagnostics import diagnose
+    from ..answers.diagnostics import diagnose
 
     diagnosis = diagnose(fit)
     if options.json:

@@ -7,15 +7,15 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
 
-from ..answers import Questions, answer
-from ..comparison import compare_methods
-from ..data import Data, typed_bounds, typed_number
-from ..errors import InputError
-from ..messages import Message
-from ..model import WEIGHT_RULES, Model
+from ..analysis.request import Request
+from ..analysis.stored import open_table
+from ..answers.questions import Questions, answer
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..methods.comparison import compare_methods
+from ..problem.data import Data, typed_bounds, typed_number
+from ..problem.model import WEIGHT_RULES, Model
 from ..reading import MAX_BYTES, ReadOptions
-from ..request import Request
-from ..stored import open_table
 from .extras import extras_of
 from .terminal import readable
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from unicodedata import east_asian_width
 
-from ..account import skipped_count, summary
-from ..answers import Answers
-from ..comparison import Comparison
-from ..display import printable, rounded
-from ..equation import equation, excel_formula, plain
-from ..messages import Language, Message, Translator
-from ..notes import remarks_of
-from ..tables import inverses_table, method_remarks, methods_table, predictions_table, skipped_table
-from ..tabular import Tabular, is_number
-from ..verdict import method_name
+from ..answers.questions import Answers
+from ..base.display import printable, rounded
+from ..base.messages import Language, Message, Translator
+from ..base.tabular import Tabular, is_number
+from ..fitting.equation import equation, excel_formula, plain
+from ..fitting.notes import remarks_of
+from ..methods.comparison import Comparison
+from ..methods.verdict import method_name
+from ..present.tables import inverses_table, method_remarks, methods_table, predictions_table, skipped_table
+from ..problem.account import skipped_count, summary
 from .extras import Extra
 
 _SKIPPED_SHOWN = 20

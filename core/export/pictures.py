@@ -2,7 +2,7 @@
 
 import vl_convert
 
-from ..charts import Spec
+from ..present.charts import Spec
 
 _FONTS = "Arial, 'Yu Gothic', 'Hiragino Sans', 'Noto Sans CJK JP', sans-serif"
 

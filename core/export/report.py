@@ -3,14 +3,16 @@
 from base64 import b64encode
 from html import escape
 
-from ..account import skipped_count, summary
-from ..answers import Answers
-from ..charts import fit_chart, thinning_note
-from ..comparison import Comparison
-from ..conventions import convention_remarks
-from ..diagnostics import diagnose
-from ..equation import excel_formula
-from ..markup import (
+from ..answers.diagnostics import diagnose
+from ..answers.questions import Answers
+from ..answers.toolpak import toolpak_remarks, toolpak_report
+from ..base.messages import Language, Message, Translator
+from ..base.tabular import Tabular
+from ..fitting.equation import excel_formula
+from ..fitting.notes import left_out_remarks, remarks_of
+from ..methods.comparison import Comparison
+from ..present.charts import fit_chart, thinning_note
+from ..present.markup import (
     comparison_html,
     first_rows_html,
     headline_html,
@@ -20,11 +22,10 @@ from ..markup import (
     table_html,
     verdict_html,
 )
-from ..messages import Language, Message, Translator
-from ..notes import left_out_remarks, remarks_of
-from ..tables import inverses_table, model_name, predictions_table, recoveries_table, skipped_table
-from ..tabular import Tabular
-from ..toolpak import toolpak_remarks, toolpak_report
+from ..present.tables import inverses_table, predictions_table, recoveries_table, skipped_table
+from ..problem.account import skipped_count, summary
+from ..problem.conventions import convention_remarks
+from ..problem.model import model_name
 from .pictures import svg
 
 _MOST_ROWS = 1000

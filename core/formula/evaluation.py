@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from .functions import FUNCTIONS
 from .tree import Binary, Call, Name, Negate, Node, Number, children
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
 
-from ..errors import InputError
-from ..messages import Message
+from ..base.errors import InputError
+from ..base.messages import Message
 from .functions import FUNCTIONS, VANISHING_PRODUCT
 from .printing import to_excel
 from .tokens import Token, plain, tokens

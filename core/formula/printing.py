@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
-from ..display import in_full
+from ..base.display import in_full
 from .functions import VANISHING_PRODUCT
 from .tree import Binary, Call, Name, Negate, Node, Number, negate
 

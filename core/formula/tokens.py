@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 _SIGNS = str.maketrans({"×": "*", "·": "*", "⋅": "*", "・": "*", "∗": "*", "÷": "/", "、": ","})
 _SIGNS |= str.maketrans(dict.fromkeys("−–—‐", "-"))

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
-from ..display import rounded
-from ..messages import Message
+from ..base.display import rounded
+from ..base.messages import Message
 from .subject import Subject
 
 DIGITS = 8
@@ -35,7 +35,6 @@ class Step:
 
 def sums_of(subject: Subject) -> Sums:
     exact = subject.comparison.fit.exact
-    assert exact is not None
     (n, x), (_, xx) = exact.gram
     (b, a), origin, yy = exact.coefficients, Decimal(repr(subject.origin)), exact.y_squares
     with localcontext(exact.context):

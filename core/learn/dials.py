@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..display import rounded
+from ..base.display import rounded
 from .subject import Line, Subject
 
 _STEPS_EACH_WAY = 50

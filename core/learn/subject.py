@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..api import compare
-from ..arrays import Floats
-from ..comparison import Comparison
-from ..display import CALENDAR_KINDS, shown
-from ..messages import Message
-from ..problem import centre_of
+from ..base.arrays import Floats
+from ..base.display import CALENDAR_KINDS, shown
+from ..base.messages import Message
+from ..methods.comparison import Comparison, compare_methods
+from ..problem.intake import data_of
+from ..problem.model import Model
+from ..problem.posing import centre_of, pose
 
 MOST_POINTS = 60
 # Sizes whose squares, summed over many rows, stay inside float64.
@@ -52,7 +54,7 @@ class Subject:
     @cached_property
     def sample(self) -> "Subject":
         """The drawn points, fitted on their own."""
-        return _measured(compare(self.x, self.y), 0.0, None) if self.sampled else self
+        return _measured(_line(self.x, self.y), 0.0, None) if self.sampled else self
 
     @property
     def heights(self) -> Floats:
@@ -107,7 +109,7 @@ def subject_of(comparison: Comparison) -> Subject:
 
 
 def _worked_example(reason: Message) -> Subject:
-    return _measured(compare([4, 5, 9], [60, 85, 127]), 0.0, reason)
+    return _measured(_line([4, 5, 9], [60, 85, 127]), 0.0, reason)
 
 
 def _drawable(comparison: Comparison) -> bool:
@@ -123,7 +125,6 @@ def _drawable(comparison: Comparison) -> bool:
 
 def _measured(comparison: Comparison, origin: float, stand_in: Message | None) -> Subject:
     fit, problem = comparison.fit, comparison.problem
-    assert fit.exact is not None
     (n, x_sum), (_, x_squares) = fit.exact.gram
     b, a = fit.exact.coefficients
     with localcontext(fit.exact.context):
@@ -153,3 +154,7 @@ def _drawn_rows(x: Floats) -> list[int]:
         return list(range(len(x)))
     shuffled = np.random.default_rng(0).choice(len(x), MOST_POINTS, replace=False).tolist()
     return list(dict.fromkeys([int(x.argmin()), int(x.argmax()), *shuffled]))[:MOST_POINTS]
+
+
+def _line(x: ArrayLike, y: ArrayLike) -> Comparison:
+    return compare_methods(pose(data_of(x, y, None), Model()))

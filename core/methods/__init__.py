@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..messages import Message
-from ..problem import Problem
+from ..base.messages import Message
+from ..problem.posing import Problem
 from . import hand_formula, linest, matrix, slope_intercept, solver, trendline
 from .outcome import Declined, Estimate, Outcome
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, blocks
-from ..messages import Message
-from ..problem import Problem
+from ..base.arrays import Floats, blocks
+from ..base.messages import Message
+from ..problem.posing import Problem
 from .outcome import Declined, Estimate, Outcome
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..kernels import LeastSquares, least_squares
-from ..problem import Problem
+from ..excel.kernels import LeastSquares, least_squares
+from ..problem.posing import Problem
 from .outcome import Estimate, Outcome
 
 

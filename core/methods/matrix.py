@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Floats, blocks
-from ..kernels import inverse
-from ..messages import Message
-from ..problem import Problem
+from ..base.arrays import Floats, blocks
+from ..base.messages import Message
+from ..excel.kernels import inverse
+from ..problem.posing import Problem
 from .outcome import Declined, Estimate, Outcome
 
 

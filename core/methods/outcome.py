@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..labels import Label
-from ..messages import Message
+from ..base.messages import Message
+from ..excel.labels import Label
 from .quasi_newton import Run
 
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 Stop = Literal["level", "converged", "stuck", "limit"]
 Objective = Callable[[Floats], tuple[float, Floats]]  # the sum of squares, and its gradient
@@ -58,7 +58,8 @@ class Search:
         inverse_hessian, free, level, quiet = _fresh(len(start)), self._free(here), 0, 0
         stop: Stop = "limit"
         while self.evaluations_left > 0:
-            if (free != (free := self._free(here))).any():
+            was_free, free = free, self._free(here)
+            if (free != was_free).any():
                 inverse_hessian = _fresh(len(start))
             # One more step after the slope reaches rounding level still gains digits along a flat valley.
             level = level + 1 if np.abs(here.gradient * free).max() <= 4 * self._rounding(here) else 0

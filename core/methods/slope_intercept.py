@@ -1,8 +1,8 @@
 """SLOPE and INTERCEPT: the means first, then sums of products about them."""
 
-from ..kernels import centred_sums
-from ..messages import Message
-from ..problem import Problem
+from ..base.messages import Message
+from ..excel.kernels import centred_sums
+from ..problem.posing import Problem
 from .outcome import Declined, Estimate, Outcome
 
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, blocks
+from ..base.arrays import Floats, blocks
+from ..base.messages import Message
 from ..formula import derivative
-from ..messages import Message
-from ..model import formula_tree
-from ..problem import Problem, on_rows
+from ..problem.model import formula_tree
+from ..problem.posing import Problem, on_rows
 from .outcome import Declined, Estimate, Outcome
 from .quasi_newton import Search
 

@@ -11,10 +11,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..arrays import Floats, blocks
-from ..labels import label_of
-from ..messages import Message
-from ..problem import Problem
+from ..base.arrays import Floats, blocks
+from ..base.messages import Message
+from ..excel.labels import label_of
+from ..problem.posing import Problem
 from .outcome import Declined, Estimate, Outcome
 
 HIGHEST_ORDER = 6

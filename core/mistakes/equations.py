@@ -2,7 +2,7 @@
 
 import re
 
-from ..model import POLYNOMIALS
+from ..problem.model import POLYNOMIALS
 from .claims import NUMBER, UNSIGNED, Claim, Typed
 
 _FACTOR = rf"[+-]?(?:{UNSIGNED})?"

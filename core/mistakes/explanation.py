@@ -8,16 +8,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..alternatives import error_in_y
-from ..display import rounded
-from ..errors import InputError
-from ..fitting import Fit
-from ..labels import Label
-from ..messages import Language, Message
+from ..base.display import rounded
+from ..base.errors import InputError
+from ..base.messages import Language, Message
+from ..base.tabular import Tabular, text_of
+from ..excel.labels import Label
+from ..fitting.alternatives import error_in_y
+from ..fitting.fit import Fit
+from ..fitting.notes import r_squared_remark
 from ..methods import Estimate
-from ..notes import r_squared_remark
-from ..referee import judge
-from ..tabular import Tabular, text_of
+from ..methods.referee import judge
 from .claims import Typed
 from .matching import Match
 from .parsing import parse

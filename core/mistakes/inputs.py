@@ -6,12 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
-from ..data import Variable
-from ..display import CALENDAR_KINDS
-from ..model import POLYNOMIALS, Model
-from ..problem import Problem, direct_formula
-from ..tables import model_name
+from ..base.arrays import Floats, Integers, Mask
+from ..base.display import CALENDAR_KINDS
+from ..problem.data import Variable
+from ..problem.model import POLYNOMIALS, Model, model_name
+from ..problem.posing import Problem, direct_formula
 from .claims import Claim
 from .sheet import Sheet
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from .claims import Claim
 from .readings import Reading, readings_of
 from .sheet import Trial
@@ -80,7 +80,7 @@ class Match:
     def _noise(self) -> Floats:
         fit = self.trial.fit
         noise = np.zeros(len(self.trial.values))
-        if fit.exact is not None:
+        if fit.estimator == "exact":
             for place, parameter in enumerate(fit.problem.parameters, not fit.problem.model.intercept):
                 j = parameter.index
                 if j is not None and not parameter.exponentiated and fit.exact.gram[j][j]:

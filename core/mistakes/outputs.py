@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
-from ..fitting import Fit
+from ..base.arrays import Floats
+from ..fitting.fit import Fit
 from .claims import Claim
 from .sheet import SOLVER_SLACK, Trial, coefficients_of, unknowns_of
 
@@ -21,7 +21,7 @@ def misreadings(trial: Trial, claim: Claim) -> list[Trial]:
 
 def movements(fit: Fit) -> Floats:
     """Directions by unknowns: how each of the curve's `loadings` moves the coefficients."""
-    return fit.curve.root.T if fit.exact is None else np.array(fit.exact.roots, dtype=np.float64)
+    return fit.covariance_factor.T
 
 
 def _reversed(trial: Trial, claim: Claim) -> Iterator[Trial]:
@@ -71,7 +71,7 @@ def _bases(trial: Trial) -> Iterator[Trial]:
 
 def _non_negative(trial: Trial) -> Iterator[Trial]:
     fit, unknowns = trial.fit, unknowns_of(trial.fit)
-    if fit.exact is None or fit.exact.redundant or (unknowns >= 0).all():
+    if fit.estimator == "iterative" or fit.redundant or (unknowns >= 0).all():
         return
     from scipy.optimize import nnls
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ..errors import InputError
-from ..model import x_symbols
+from ..base.errors import InputError
+from ..problem.model import x_symbols
 from .claims import NUMBER, UNSIGNED, Claim, Typed
 from .equations import equation_claims
 from .readings import INTERCEPT_WORDS

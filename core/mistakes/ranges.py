@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, blocks
-from ..fitting import Fit
+from ..base.arrays import Floats, blocks
+from ..fitting.fit import Fit
 from .outputs import movements
 from .sheet import Sheet, Trial, coefficients_of, unknowns_of
 
@@ -35,8 +35,10 @@ def shorter_ranges(trial: Trial, misfit: Callable[[Floats], Floats]) -> Iterator
     whole = float(misfit(trial.values))
     for key, found in searches.items():
         rivals = int((found <= 2 * whole).sum())
-        for best in np.argsort(found)[: _REFITTED_IF_NONLINEAR if fit.exact is None else 1].tolist():
-            if found[best] < max(2, whole * (0.5 if fit.exact is None else 1e-4)):
+        for best in np.argsort(found)[
+            : _REFITTED_IF_NONLINEAR if fit.estimator == "iterative" else 1
+        ].tolist():
+            if found[best] < max(2, whole * (0.5 if fit.estimator == "iterative" else 1e-4)):
                 cuts = {"mistakes.last_rows": used[-best - 1 :], "mistakes.first_rows": used[: best + 1]}
                 cut, omitted = cuts.get(key, used[[best]]), sheet.omitted.copy()
                 omitted[cut] = True

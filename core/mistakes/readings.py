@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..messages import Message
-from ..model import Model, design_of
+from ..base.messages import Message
+from ..problem.model import Model, design_of
 from .claims import Claim
 
 INTERCEPT_WORDS = ("intercept", "y-intercept", "constant", "const", "切片", "y切片", "定数", "定数項")

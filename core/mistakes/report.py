@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..display import rounded
-from ..messages import Message
-from ..tabular import Cell, Tabular
+from ..base.display import rounded
+from ..base.messages import Message
+from ..base.tabular import Cell, Tabular
 from .matching import Match
 from .readings import terms_of
 from .search import Search

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..fitting import Fit
+from ..base.arrays import Floats
+from ..fitting.fit import Fit
 from .claims import Claim
 from .inputs import as_in_excel, as_type, changes_for
 from .matching import CONVINCING, Match, best_match, matches_of

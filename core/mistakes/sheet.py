@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
-from ..data import Data, Variable
-from ..errors import InputError
-from ..fitting import Fit, fit_problem
-from ..messages import Message
-from ..model import Model
-from ..problem import Problem, pose
+from ..base.arrays import Floats, Integers, Mask
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..fitting.fit import Fit, fit_problem
+from ..problem.data import Data, Variable
+from ..problem.model import Model
+from ..problem.posing import Problem, pose
 
 # Solver stops near the minimum, not at it.
 SOLVER_SLACK = 3e-4
@@ -70,7 +70,7 @@ class Trial:
 
     @classmethod
     def of(cls, sheet: Sheet, fit: Fit) -> "Trial":
-        slack = SOLVER_SLACK if fit.exact is None else 0.0
+        slack = SOLVER_SLACK if fit.estimator == "iterative" else 0.0
         return cls(sheet, fit, coefficients_of(fit.problem, unknowns_of(fit)), slack)
 
     @property

@@ -1,10 +1,10 @@
 """Bytes to a table, with an account of every row."""
 
-from .account import SetAside
 from .column import Column
 from .frame import read
 from .options import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions
 from .reader import read_table
+from .set_aside import SetAside
 from .table import Table
 
 __all__ = [

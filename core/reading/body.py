@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Integers, Mask, blocks, evenly_spaced
-from .account import Reason
+from ..base.arrays import Integers, Mask, blocks, evenly_spaced
 from .grid import Grid
 from .layout import Layout
 from .names import is_units_row
+from .set_aside import Reason
 from .sorts import EMPTY, NUMBER, TEXT, Sorts, survey
 from .splitting import SPACES
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..serials import days_of
+from ..base.arrays import Floats, Integers
+from ..base.serials import days_of
 
 
 def serials(year: Integers, month: Integers, day: Integers) -> Floats:

@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Integers, Mask, evenly_spaced
-from ..display import CALENDAR_KINDS, Kind, in_full, shown
-from ..errors import InputError
-from ..messages import Message
+from ..base.arrays import Floats, Integers, Mask, evenly_spaced
+from ..base.display import CALENDAR_KINDS, Kind, in_full, shown
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from . import arrow, sorts
 from .date_grammar import has_era
 from .dates import DateStyle, read_dates
@@ -209,11 +210,15 @@ def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
     days, row = periods.read(cells, values), int(np.isnan(values).argmin())
     text, date = cells.texts[row].as_py() or in_full(values[row]), shown(days[row], periods.kind)
     if months or is_likely(periods, days, name):
-        note = Message("reading.read_as_months", column=name, text=text, date=date)
+        note = Notice(
+            "reading.read_as_months", Cure("cure.no_months", months=False), column=name, text=text, date=date
+        )
         return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
     if np.nanmin(values % 1) == np.nanmax(values % 1):  # such as the mid-years 1993.5, 1994.5
         return reading
-    note = Message("reading.may_be_months", column=name, text=text, date=date)
+    note = Notice(
+        "reading.may_be_months", Cure("cure.months", months=True), column=name, text=text, date=date
+    )
     return replace(reading, notes=(*notes, note))
 
 

@@ -7,9 +7,10 @@ from datetime import date
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
-from ..display import SECONDS_A_DAY, Kind, shown
-from ..messages import Message
+from ..base.arrays import Floats, Integers, Mask
+from ..base.display import SECONDS_A_DAY, Kind, shown
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from .calendar import serials, years_on
 from .date_grammar import ERA_STARTS, DateForm, date_form
 from .grid import Cells
@@ -294,4 +295,11 @@ def _notes(style: DateStyle, name: str, values: Floats, yearless: Mask) -> Itera
 def _two_way_note(cells: Cells, fields: Fields, values: Floats, name: str, other: DateOrder) -> Message:
     row = int((fields.has("first") & (fields["first"] != fields["second"]) & ~np.isnan(values)).argmax())
     text, day = cells.texts[row].as_py(), shown(float(values[row]), "date")
-    return Message("reading.two_way_date", column=name, text=text, date=day, other=other)
+    return Notice(
+        "reading.two_way_date",
+        Cure("cure.date_order", date_order=other),
+        column=name,
+        text=text,
+        date=day,
+        other=other,
+    )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..display import in_full
+from ..base.display import in_full
 from .column import Column
 from .grid import Grid
 from .options import Habits, ReadOptions

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
-from ..display import CALENDAR_KINDS
-from ..errors import InputError
-from ..serials import durations_of, moments_of
+from ..base.display import CALENDAR_KINDS
+from ..base.errors import InputError
+from ..base.serials import durations_of, moments_of
 from .column import Column
 from .options import MAX_BYTES, ReadOptions
 from .reader import read_table

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Integers, Mask, blocks
-from ..display import in_full
+from ..base.arrays import Floats, Integers, Mask, blocks
+from ..base.display import in_full
 from . import arrow
 from .shapes import Shapes
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Integers, Mask
+from ..base.arrays import Integers, Mask
 from .grid import Grid
 from .names import loosely
 from .sorts import DATE, EMPTY, NUMBER, QUANTITY, TEXT, Sorts, survey

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Integers, Mask
-from ..errors import InputError
+from ..base.arrays import Integers, Mask
+from ..base.errors import InputError
 from .grid import Grid
 from .head import HEAD_ROWS, Head
 from .names import are_units_of, is_units_row, loosely

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ..display import column_letter
+from ..base.display import column_letter
 
 _SYMBOL = (
     r"(?:[pnµμumcdhkKMG]?(?:m|g|s|L|l|N|Pa|J|W|Wh|V|A|Hz|Ω|mol|M|bar|eV|cal|t|B)"

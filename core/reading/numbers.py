@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers, evenly_spaced
-from ..decimals import printed_tails, typed_tails
-from ..display import in_full
-from ..messages import Message
+from ..base.arrays import Floats, Integers, evenly_spaced
+from ..base.decimals import printed_tails, typed_tails
+from ..base.display import in_full
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from . import arrow
 from .grid import Cells
 from .number_grammar import NumberForm, number_form
@@ -131,8 +132,13 @@ def _two_way_notes(cells: Cells, style: NumberStyle, name: str, habits: Habits) 
     for number, group in cells.shapes.groups(_two_way):
         if "," in number.digits or doubt_points:
             value, other = in_full(_values(number, group, style.mark)[0]), "," if style.mark == "." else "."
-            yield Message(
-                "reading.two_way_number", column=name, text=_example(cells, group), value=value, other=other
+            yield Notice(
+                "reading.two_way_number",
+                Cure("cure.decimal", decimal=other),
+                column=name,
+                text=_example(cells, group),
+                value=value,
+                other=other,
             )
             return
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["mdy", "dmy", "ymd"]

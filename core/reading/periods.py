@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
-from ..display import Kind
-from ..messages import Message
-from ..serials import moments_of
+from ..base.arrays import Floats, Integers, Mask
+from ..base.display import Kind
+from ..base.messages import Message
+from ..base.serials import moments_of
 from .calendar import mondays, serials
 from .grid import Cells
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .options import MAX_BYTES, ReadOptions
 from .table import Table, table_in
 from .text import read_text

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Integers, blocks
+from ..base.arrays import Integers, blocks
 from . import arrow
 
 Meaning = TypeVar("Meaning")

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..messages import Message
-from .markup import Marks
+from ..base.errors import InputError
+from ..base.messages import Message
+from .marks import Marks
 from .options import ReadOptions
 from .table import Table, table_in
 from .workbooks import Workbook

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Integers
+from ..base.arrays import Integers
 from .date_grammar import date_form
 from .grid import Cells, Grid
 from .number_grammar import number_form

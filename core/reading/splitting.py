@@ -6,8 +6,8 @@ found here with NumPy. Quoting is RFC 4180's, with the leniency of Python's `csv
 
 import numpy as np
 
-from ..arrays import Mask, blocks
-from ..errors import InputError
+from ..base.arrays import Mask, blocks
+from ..base.errors import InputError
 from .arrow import Bytes, Offsets
 from .grid import Grid
 from .options import MAX_CELLS, MAX_ROWS

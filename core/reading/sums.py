@@ -5,7 +5,7 @@ The matrices have a row for each row of the table and a column for each column o
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
+from ..base.arrays import Floats, Integers, Mask
 
 _MOST_DECIMALS = 9
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask, evenly_spaced
-from ..errors import InputError
-from ..messages import Message
-from .account import Reason, SetAsideRows
+from ..base.arrays import Floats, Integers, Mask, evenly_spaced
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from .body import Body, find_body, usual_length
 from .column import Column
 from .grid import Grid
@@ -17,8 +17,11 @@ from .layout import Layout, find_layout, rows_to_turn
 from .names import column_names, loosely, unsplit
 from .numbers import shown_mark
 from .options import MAX_CELLS, MAX_COLUMNS, Habits, ReadOptions
+from .set_aside import Reason, SetAsideRows
 from .splitting import SPACES
 from .totals import find_totals
+
+_CHOOSE_HEADER = Cure("cure.choose_header_row", header_row=...)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,7 @@ class Table:
     notes: tuple[Message, ...]
     read_as: ReadOptions
     sheets: tuple[str, ...]
+    sheet: Grid = field(repr=False)  # all the cells, as the file has them
     _grid: Grid = field(repr=False)
     _names: list[list[str]] = field(repr=False)  # all that each column answers to
 
@@ -65,7 +69,7 @@ class Table:
 
 def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
     head, turned = _upright(grid, options, wanted)
-    separator, grid = grid.separator, head.grid
+    sheet, separator, grid = grid, grid.separator, head.grid
     layout = find_layout(head, options, wanted)
     body = find_body(grid, layout)
     if not len(body.columns):
@@ -97,6 +101,7 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
             habits, 0 if layout.header is None else grid.top + layout.header + 1, turned, columns
         ),
         sheets=(),
+        sheet=sheet,
         _grid=grid,
         _names=names,
     )
@@ -150,13 +155,15 @@ def _read_as(habits: Habits, header_row: int, turned: bool, columns: Sequence[Co
 
 def _layout_notes(grid: Grid, layout: Layout, body: Body, turned: bool) -> Iterator[Message]:
     if turned:
-        yield Message("reading.laid_out_in_rows")
+        yield Notice("reading.laid_out_in_rows", Cure("cure.layout_columns", layout="columns"))
     if layout.header is None:
         return
     if layout.passed_over > 1:
-        yield Message("reading.table_above", row=grid.top + layout.header + 1)
+        yield Notice("reading.table_above", _CHOOSE_HEADER, row=grid.top + layout.header + 1)
     if len(body.inner_headings):
-        yield Message("reading.words_inside", rows=(body.inner_headings + grid.top + 1).tolist())
+        yield Notice(
+            "reading.words_inside", _CHOOSE_HEADER, rows=(body.inner_headings + grid.top + 1).tolist()
+        )
     named = len(grid.texts(layout.header))
     if grid.separator in (",", "\t") and named in body.columns and named < usual_length(grid, body.rows):
         yield Message("reading.more_cells_than_names")
@@ -164,8 +171,9 @@ def _layout_notes(grid: Grid, layout: Layout, body: Body, turned: bool) -> Itera
 
 def _row_notes(grid: Grid, aside: dict[Reason, Integers], kept: dict[str, Integers]) -> Iterator[Message]:
     if (below := aside.get(Reason.OTHER_TABLE)) is not None and len(below):
-        yield Message("reading.table_below", row=int(grid.top + below[0] + 1))
+        yield Notice("reading.table_below", _CHOOSE_HEADER, row=int(grid.top + below[0] + 1))
     left_out = {"reading.ragged_rows": aside[Reason.RAGGED], "reading.sum_rows": aside.get(Reason.SUM)}
     for key, rows in (left_out | kept).items():
         if rows is not None and len(rows):
-            yield Message(key, rows=(rows + grid.top + 1).tolist())
+            cures = [Cure("cure.keep_totals", keep_totals=True)] if key == "reading.sum_rows" else []
+            yield Notice(key, *cures, rows=(rows + grid.top + 1).tolist())

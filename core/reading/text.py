@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import blocks, evenly_spaced
-from ..errors import InputError
-from ..messages import Message
+from ..base.arrays import blocks, evenly_spaced
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from . import sorts
 from .grid import Grid
 from .options import ReadOptions
@@ -128,7 +129,7 @@ def _likeliest_separator(sample: bytes) -> tuple[str, tuple[Message, ...]]:
     if best is None or (whole > marked and not (trusted and trusted.lines > 2)):
         return "", ()
     if best.titled and not trusted and 0 < marked == whole:  # 1,5 or 1,234 under one name
-        return "", (Message("reading.commas_in_numbers"),)
+        return "", (Notice("reading.commas_in_numbers", Cure("cure.separator", separator=",")),)
     return best.separator, ()
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask, evenly_spaced
-from ..display import column_letter
+from ..base.arrays import Floats, Integers, Mask, evenly_spaced
+from ..base.display import column_letter
 from .column import Column
 from .grid import Grid
 from .labels import WORDS, Label, label_of

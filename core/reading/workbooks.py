@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .grid import Grid
-from .markup import Marks, markup_of
+from .marks import Marks, markup_of
 
 _MOMENTS = (date, time, timedelta)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..comparison import Comparison
-from ..referee import MethodResult
+from ..methods.comparison import Comparison
+from ..methods.referee import MethodResult
 from . import hand_formula, linest, matrix, slope_intercept, solver, trendline
 from .sheet import Sheet
 from .source import Source

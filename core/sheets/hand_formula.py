@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..base.messages import Message
 from ..formula import Name
 from ..formula.tree import TWO, Binary
-from ..messages import Message
 from ..methods.hand_formula import means_of
-from ..referee import MethodResult
-from .grid import Area, Error, Value, checked
+from ..methods.referee import MethodResult
+from .cells import Area, Error, Value, checked
 from .sheet import Sheet
 
 

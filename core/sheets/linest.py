@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from ..base.messages import Message
+from ..excel.kernels import LeastSquares, least_squares
 from ..formula import Call, multiply
-from ..kernels import LeastSquares, least_squares
-from ..messages import Message
 from ..methods.linest import linest_of
-from ..problem import Problem
-from ..referee import MethodResult
-from .grid import Error, Value
+from ..methods.referee import MethodResult
+from ..problem.posing import Problem
+from .cells import Error, Value
 from .sheet import Sheet, counting
 
 _ROWS = (

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from ..kernels import inverse
-from ..messages import Message
+from ..base.messages import Message
+from ..excel.kernels import inverse
 from ..methods.matrix import normal_equations
-from ..referee import MethodResult
-from .grid import Area
+from ..methods.referee import MethodResult
+from .cells import Area
 from .sheet import Sheet
 
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Integers, blocks
-from ..display import column_letter
-from ..fitting import Fit
+from ..base.arrays import Floats, Integers, blocks
+from ..base.display import column_letter
+from ..base.messages import Message
+from ..fitting.equation import term_columns
+from ..fitting.fit import Fit
 from ..formula import Name, Node, Number, add, names, substitute, to_excel
 from ..formula.tree import ZERO, Binary
-from ..messages import Message
-from ..model import Design, x_symbols
-from ..problem import on_rows
-from ..tables import term_columns
-from .grid import Area, Cell, Error, Grid, Value, checked
+from ..problem.model import Design, x_symbols
+from ..problem.posing import on_rows
+from .cells import Area, Cell, Error, Grid, Value, checked
 from .source import WEIGHT, Source, columns_of
 
 _HELPER_STEPS = 5

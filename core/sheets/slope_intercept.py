@@ -1,8 +1,8 @@
 """SLOPE and INTERCEPT, and the centred sums that they work out inside."""
 
-from ..kernels import centred_sums
-from ..messages import Message
-from ..referee import MethodResult
+from ..base.messages import Message
+from ..excel.kernels import centred_sums
+from ..methods.referee import MethodResult
 from .sheet import Sheet
 
 

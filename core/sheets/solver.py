@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from ..display import in_full
+from ..base.display import in_full
+from ..base.messages import Message
 from ..formula import Node, Number, multiply, power, substitute, subtract
 from ..formula.tree import TWO, Name
-from ..messages import Message
 from ..methods.quasi_newton import Run
+from ..methods.referee import MethodResult
 from ..methods.solver import start_of
-from ..model import formula_tree
-from ..problem import Problem
-from ..referee import MethodResult
-from .grid import Area, Cell
+from ..problem.model import formula_tree
+from ..problem.posing import Problem
+from .cells import Area, Cell
 from .sheet import Sheet, combination, unknown
 
 CONVERGENCE = 1e-12
@@ -68,7 +68,7 @@ def model_tree(problem: Problem) -> Node:
 
 
 def _values(sheet: Sheet, result: MethodResult) -> Sequence[float]:
-    if sheet.fit.exact is None and not sheet.source.beside:
+    if sheet.fit.estimator == "iterative" and not sheet.source.beside:
         # The workbook's predictions read these cells, so they hold the best fit and not where a run stalled.
         return [float(value) for value in sheet.fit.regression.values]
     return result.estimate.values if result.estimate else start_of(sheet.problem).tolist()

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..data import Variable
-from ..problem import Problem
-from .grid import Area
+from ..problem.data import Variable
+from ..problem.posing import Problem
+from .cells import Area
 
 EXCEL_ROWS = 1_048_576
 WEIGHT = "#w"  # the weight column's name in trees, which no typed parameter can have

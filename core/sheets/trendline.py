@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from ..display import in_full
-from ..equation import plain
+from ..base.display import in_full
+from ..base.messages import Message
+from ..excel.labels import Label
+from ..fitting.equation import plain
 from ..formula import Call, Name, Node, Number, add, multiply, subtract, to_excel
-from ..labels import Label
-from ..messages import Message
-from ..referee import MethodResult
-from .grid import Cell
+from ..methods.referee import MethodResult
+from .cells import Cell
 from .linest import arguments_of
 from .sheet import Sheet, combination, counting, side_by_side, unknown
 

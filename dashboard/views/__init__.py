@@ -4,8 +4,8 @@ from importlib import import_module
 
 import streamlit as st
 
-from sixfit.markup import headline_html
-from sixfit.messages import Translator
+from sixfit.base.messages import Translator
+from sixfit.present.markup import headline_html
 
 from ..analysis import Analysis
 from . import rows

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from sixfit.diagnostics.charts import diagnostic_charts, thinning_note
-from sixfit.markup import Tone
-from sixfit.messages import Translator
+from sixfit.base.messages import Translator
+from sixfit.present.markup import Tone
+from sixfit.present.residual_plots import diagnostic_charts, thinning_note
 
 from ..analysis import Analysis
 from ..widgets import MOST_ROWS_SHOWN, show_notes, show_table

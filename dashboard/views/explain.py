@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sixfit.errors import InputError
-from sixfit.markup import Tone
-from sixfit.messages import Translator
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Translator
 from sixfit.mistakes import explain
+from sixfit.present.markup import Tone
 
 from ..analysis import Analysis
 from ..state import remembered

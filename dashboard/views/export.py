@@ -6,13 +6,13 @@ from pathlib import PurePath
 import streamlit as st
 
 from sixfit.answers import Answers, answer
-from sixfit.charts import fit_chart
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Message, Translator
 from sixfit.cli.command_line import command_line
-from sixfit.errors import InputError
 from sixfit.export.pictures import png, svg
 from sixfit.export.report import report
-from sixfit.fitting import Progress
-from sixfit.messages import Message, Translator
+from sixfit.fitting.fit import Progress
+from sixfit.present.charts import fit_chart
 
 from ..analysis import Analysis
 from ..questions import asked

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from sixfit.alternatives import trendline_types
 from sixfit.answers import Questions, answer
-from sixfit.charts import Spec, fit_chart, thinning_note
-from sixfit.conventions import convention_remarks
-from sixfit.equation import excel_formula, first_cells
-from sixfit.markup import comparison_html, method_notes, notes_html, verdict_html
-from sixfit.messages import Message, Translator
-from sixfit.notes import remarks_of
-from sixfit.tables import alternatives_table
+from sixfit.base.messages import Message, Translator
+from sixfit.fitting.alternatives import trendline_types
+from sixfit.fitting.equation import excel_formula, first_cells
+from sixfit.fitting.notes import remarks_of
+from sixfit.present.charts import Spec, fit_chart, thinning_note
+from sixfit.present.markup import comparison_html, method_notes, notes_html, verdict_html
+from sixfit.present.tables import alternatives_table
+from sixfit.problem.conventions import convention_remarks
 
 from ..analysis import Analysis
 from ..choices import use_formula

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from sixfit.answers import Answers, answer
-from sixfit.charts import fit_chart, thinning_note
-from sixfit.display import shown
-from sixfit.errors import InputError
-from sixfit.fitting import Fit
-from sixfit.messages import Message, Translator
-from sixfit.stock import safety_stock
-from sixfit.tables import inverses_table, predictions_table, recoveries_table, stock_table
+from sixfit.answers.stock import safety_stock
+from sixfit.base.display import shown
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Message, Translator
+from sixfit.fitting.fit import Fit
+from sixfit.present.charts import fit_chart, thinning_note
+from sixfit.present.tables import inverses_table, predictions_table, recoveries_table, stock_table
 
 from ..analysis import Analysis
 from ..questions import ask_percent, ask_values, asked

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from sixfit.account import skipped_count
-from sixfit.display import shown
-from sixfit.markup import first_rows_html
-from sixfit.messages import Message, Translator
-from sixfit.notes import left_out_remarks
-from sixfit.tables import skipped_table
+from sixfit.base.display import shown
+from sixfit.base.messages import Message, Translator
+from sixfit.fitting.notes import left_out_remarks
+from sixfit.present.markup import first_rows_html
+from sixfit.present.tables import skipped_table
+from sixfit.problem.account import skipped_count
 
 from ..analysis import Analysis
 from ..widgets import show_notes

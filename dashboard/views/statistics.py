@@ -1,7 +1,7 @@
 """The Analysis ToolPak's regression report."""
 
-from sixfit.messages import Translator
-from sixfit.toolpak import residual_output, toolpak_remarks, toolpak_report
+from sixfit.answers.toolpak import residual_output, toolpak_remarks, toolpak_report
+from sixfit.base.messages import Translator
 
 from ..analysis import Analysis
 from ..questions import ask_confidence

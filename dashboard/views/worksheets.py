@@ -4,12 +4,12 @@ from html import escape
 
 import streamlit as st
 
-from sixfit.messages import Message, Translator
+from sixfit.base.messages import Message, Translator
+from sixfit.methods.verdict import method_name
+from sixfit.present.tables import method_remarks
+from sixfit.present.worksheet import sheet_html
 from sixfit.sheets import Sheet, describe
-from sixfit.sheets.markup import sheet_html
 from sixfit.sheets.source import EXCEL_ROWS, source_on_sheet
-from sixfit.tables import method_remarks
-from sixfit.verdict import method_name
 
 from ..analysis import Analysis
 from ..widgets import show_notes, switch

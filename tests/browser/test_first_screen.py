@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from sixfit.examples import EXAMPLES
+from sixfit.analysis.examples import EXAMPLES
 
 
 def assert_six_right(driver, x, y):

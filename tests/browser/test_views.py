@@ -6,8 +6,8 @@ from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
 import sixfit
-from sixfit.equation import equation, plain
 from sixfit.export.workbook import workbook
+from sixfit.fitting.equation import equation, plain
 
 LINE = "x\ty\n1\t3\n2\t5\n3\t7\n4\t30\n5\t11\n6\t13\n"
 

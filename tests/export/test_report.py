@@ -7,10 +7,10 @@ import pytest
 
 import sixfit
 from sixfit.answers import Questions, answer
-from sixfit.charts import MOST_POINTS, fit_chart
+from sixfit.base.messages import Translator
 from sixfit.export.pictures import png, svg
 from sixfit.export.report import report
-from sixfit.messages import Translator
+from sixfit.present.charts import MOST_POINTS, fit_chart
 
 HOSTILE = '<script>alert(1)</script> a.b[0] \\"'
 

@@ -11,11 +11,11 @@ import openpyxl
 import pytest
 
 import sixfit
-from sixfit.comparison import compare_methods
+from sixfit.analysis.request import Request
 from sixfit.export.workbook import workbook
-from sixfit.model import Model
+from sixfit.methods.comparison import compare_methods
+from sixfit.problem.model import Model
 from sixfit.reading import read_table
-from sixfit.request import Request
 
 X, Y = [4, 5, 9, 11, 14], [60.5, 85.25, 127.125, 150.75, 201.5]
 ROWS = "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))

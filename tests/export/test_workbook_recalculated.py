@@ -12,10 +12,10 @@ import pytest
 from office import convert, recalculate
 
 import sixfit
+from sixfit.answers.toolpak import toolpak_report
+from sixfit.base.messages import Translator
 from sixfit.export.workbook import workbook
-from sixfit.messages import Translator
-from sixfit.tables import term_columns
-from sixfit.toolpak import toolpak_report
+from sixfit.fitting.equation import term_columns
 
 rng = np.random.default_rng(7)
 X = np.round(np.linspace(1, 12, 14) + rng.uniform(-0.3, 0.3, 14), 2)
@@ -94,7 +94,7 @@ def type_in(book, comparison, t):
     data.cell(3, len(problem.x) + 1, problem.y.values[1])
     for column, variable in enumerate(problem.data.variables, 1):
         data.cell(problem.n + 1, column, variable.values[-1])
-    if comparison.fit.exact is None:
+    if comparison.fit.estimator == "iterative":
         for row, value in enumerate(comparison.fit.regression.values, 4):
             book[t("methods.solver")].cell(row, 2, float(value))
     summary = book[t("workbook.summary")]

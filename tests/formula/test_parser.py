@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sixfit import InputError
+from sixfit.base.messages import LANGUAGES, Message
 from sixfit.formula import PRESETS, evaluate, parse, to_excel, to_latex
-from sixfit.messages import LANGUAGES, Message
 
 
 @pytest.mark.parametrize(

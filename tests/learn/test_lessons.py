@@ -12,8 +12,8 @@ from scipy.stats import laplace, norm
 
 from sixfit import compare
 from sixfit.learn.derivation import derivation, sums_of
-from sixfit.learn.descent import CLOSE_ENOUGH, bowl_of
 from sixfit.learn.dials import dial, line_dials
+from sixfit.learn.gradient_descent import CLOSE_ENOUGH, bowl_of
 from sixfit.learn.likelihood import NOISES, absolute_error, likelihood_of
 from sixfit.learn.subject import MOST_POINTS, Line, subject_of
 from sixfit.learn.variance import mean_square, share_removed

@@ -11,11 +11,11 @@ from openpyxl import Workbook
 from scipy.optimize import curve_fit, lsq_linear
 
 import sixfit
-from sixfit.choosing import choose
-from sixfit.fitting import fit_problem
+from sixfit.fitting.fit import fit_problem
 from sixfit.mistakes import explain
-from sixfit.model import Model
-from sixfit.problem import pose
+from sixfit.problem.choosing import choose
+from sixfit.problem.model import Model
+from sixfit.problem.posing import pose
 from sixfit.reading import read_table
 
 X = np.array([2.0, 3.5, 4, 6, 7.5, 9, 11, 12.5, 14, 17])

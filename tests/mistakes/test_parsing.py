@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixfit import InputError
-from sixfit.labels import label_of
+from sixfit.excel.labels import label_of
 from sixfit.mistakes.parsing import parse
 
 

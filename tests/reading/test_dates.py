@@ -166,7 +166,7 @@ def test_a_count_that_starts_again_is_reported(name, cells, warned):
 def test_the_order_of_day_and_month():
     either = ["03/04/2025", "03/05/2025"]
     assert column_of(either).values.tolist() == serials("2025-03-04", "2025-03-05")
-    assert "--date-order dmy" in column_of(either).notes[0].text()
+    assert column_of(either).notes[0].cures[0].changes == {"date_order": "dmy"}
     assert column_of(either, date_order="dmy").values.tolist() == serials("2025-04-03", "2025-05-03")
     assert column_of(either, date_order="dmy").notes == ()
     assert column_of([*either, "13/05/2025"]).values[0] == serials("2025-04-03")[0]

@@ -11,15 +11,15 @@ from office import recalculate
 from openpyxl.worksheet.formula import ArrayFormula
 
 import sixfit
-from sixfit.comparison import compare_methods
+from sixfit.analysis.request import Request
+from sixfit.base.messages import LANGUAGES, Translator
 from sixfit.formula import Name
-from sixfit.messages import LANGUAGES, Translator
-from sixfit.model import Model
+from sixfit.methods.comparison import compare_methods
+from sixfit.present.worksheet import sheet_html
+from sixfit.problem.model import Model
 from sixfit.reading import read_table
-from sixfit.request import Request
 from sixfit.sheets import describe
-from sixfit.sheets.grid import Error
-from sixfit.sheets.markup import sheet_html
+from sixfit.sheets.cells import Error
 from sixfit.sheets.source import source_on_sheet
 
 TABLE = """Report,,,,,

@@ -8,8 +8,8 @@ def script():
     from types import SimpleNamespace
 
     import sixfit
+    from sixfit.base.messages import Translator
     from sixfit.dashboard.views.worksheets import show
-    from sixfit.messages import Translator
 
     comparison = sixfit.compare([4, 5, 9, 11], [60, 85, 127, 150], "poly2")
     show(SimpleNamespace(comparison=comparison, once=lambda name, make, *rest: make()), Translator("en"))

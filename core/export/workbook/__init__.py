@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...comparison import Comparison
-from ...distributions import checked_level
-from ...errors import InputError
-from ...messages import Language, Translator
+from ...base.distributions import checked_level
+from ...base.errors import InputError
+from ...base.messages import Language, Translator
+from ...methods.comparison import Comparison
+from ...methods.verdict import method_name
 from ...sheets import describe
 from ...sheets.source import EXCEL_ROWS
-from ...verdict import method_name
 from .book import LONGEST_FORMULA, Book, Page, too_long
-from .charts import add_curve_chart, add_trendline_chart
 from .data_sheet import DataSheet, write_left_out
 from .live_fit import live_fit
 from .method_pages import add_solver_model, method_page
+from .native_charts import add_curve_chart, add_trendline_chart
 from .package import finished
 from .state import data_state
 from .summary import lay_out_summary

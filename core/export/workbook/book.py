@@ -8,9 +8,9 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname
 
-from ...display import UNDEFINED, Kind, in_full
-from ...messages import Message, Translator
-from ...sheets.grid import Area, Cell, Error, Grid, Style, Value, checked
+from ...base.display import UNDEFINED, Kind, in_full
+from ...base.messages import Message, Translator
+from ...sheets.cells import Area, Cell, Error, Grid, Style, Value, checked
 
 LONGEST_FORMULA = 8192
 GREEN, GREY = "#1E6B45", "#5F6368"

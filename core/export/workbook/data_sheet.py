@@ -4,15 +4,15 @@ from itertools import islice
 
 from xlsxwriter.utility import quote_sheetname
 
-from ...account import skipped_count, skipped_rows
-from ...data import Variable
-from ...display import CALENDAR_KINDS, Kind, column_letter
-from ...messages import Translator
-from ...problem import Problem
-from ...request import Request
-from ...sheets.grid import Area, Cell
+from ...analysis.request import Request
+from ...analysis.stored import properties_of
+from ...base.display import CALENDAR_KINDS, Kind, column_letter
+from ...base.messages import Translator
+from ...problem.account import skipped_count, skipped_rows
+from ...problem.data import Variable
+from ...problem.posing import Problem
+from ...sheets.cells import Area, Cell
 from ...sheets.source import EXCEL_ROWS, Source, columns_of
-from ...stored import properties_of
 from .book import COLUMN_WIDTH, GREY, Book, number_format, text_width
 
 _SPARE_ROWS = 1000

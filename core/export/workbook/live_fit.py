@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, blocks
-from ...distributions import t_critical
-from ...fitting import Fit
+from ...base.arrays import Floats, blocks
+from ...base.distributions import t_critical
+from ...base.messages import Message
+from ...fitting.fit import Fit
 from ...formula import Name, Node, derivative, multiply, names, subtract, to_excel
 from ...formula.tree import ONE
-from ...messages import Message
 from ...sheets import Sheet
-from ...sheets.grid import Area, Cell
+from ...sheets.cells import Area, Cell
 from ...sheets.sheet import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
 from ...sheets.source import WEIGHT
@@ -39,7 +39,7 @@ class Sums:
     sse: str
     total: str
     sigma: str
-    reach: str  # t × σ
+    half_width: str  # t × σ
 
 
 class LiveFit:
@@ -60,22 +60,22 @@ class LiveFit:
 
     def variance_at(self, gradient: Sequence[Node], point: Mapping[str, str]) -> str:
         """An array formula, in units of σ²."""
-        z = f"MMULT({side_by_side([self.at(tree, point) for tree in gradient])},{self.root})"
+        z = f"MMULT({side_by_side([self.at(tree, point) for tree in gradient])},{self.covariance_factor})"
         return f"SUM(MMULT({z},{self.inverse})*{z})"
 
     def lay_out(self, solver_cells: Sequence[str], confidence: float) -> None:
-        fit, root = self.fit, self.fit.curve.root
-        self.root = self._matrix("R", root)
-        if fit.exact is None:
+        fit, factor = self.fit, self.fit.curve.covariance_factor
+        self.covariance_factor = self._matrix("R", factor)
+        if fit.estimator == "iterative":
             self.cells = {unknown(j).name: cell for j, cell in enumerate(solver_cells)}
         G = side_by_side([self._over_data(in_every_row(tree)) for tree in self.gradient])
-        Z = f"MMULT({G},{self.root})"
+        Z = f"MMULT({G},{self.covariance_factor})"
         transposed = f"TRANSPOSE({Z}{self._times_weight})"
-        identity = np.eye(root.shape[1])
+        identity = np.eye(factor.shape[1])
         square = self._matrix("ZᵀWZ", identity, f"MMULT({transposed},{Z})")
         self.inverse = self._matrix("(ZᵀWZ)⁻¹", identity, f"MINVERSE({square})")
-        if fit.exact is None:
-            self.coefficients, directions = list(solver_cells), self.root
+        if fit.estimator == "iterative":
+            self.coefficients, directions = list(solver_cells), self.covariance_factor
         else:
             directions = self._solve(transposed)
         rows = (f"INDEX({directions},{j + 1},0)" for j in range(len(self.problem.unknowns)))
@@ -86,7 +86,6 @@ class LiveFit:
 
     def _solve(self, transposed: str) -> str:
         fit, problem, design = self.fit, self.problem, self.problem.design
-        assert fit.exact is not None
         assert design is not None
         weighted = problem.response * (1.0 if problem.weights is None else problem.weights)
         parts = (
@@ -96,9 +95,11 @@ class LiveFit:
         formula = f"MMULT({self.inverse},MMULT({transposed},{self._over_data(design.response)}))"
         solved = self._matrix(Message("workbook.on_columns", columns="Z"), on_z, formula)
         title = Message("workbook.on_columns", columns="G")
-        centred = self._column(title, fit.curve.root @ on_z, f"MMULT({self.root},{solved})")
+        centred = self._column(
+            title, fit.curve.covariance_factor @ on_z, f"MMULT({self.covariance_factor},{solved})"
+        )
         self.cells = {unknown(j).name: cell for j, cell in enumerate(centred)}
-        directions = self._matrix(Message("workbook.to_coefficients"), np.array(fit.exact.roots, float).T)
+        directions = self._matrix(Message("workbook.to_coefficients"), fit.covariance_factor)
         values = np.array(fit.exact.coefficients, float)[:, None]
         self.coefficients = self._column(
             Message("toolpak.coefficients"), values, f"MMULT({directions},{solved})"
@@ -134,8 +135,8 @@ class LiveFit:
         sse = page.formula(Message("toolpak.residual"), formula, _defined(fit.sse), True)
         sigma = page.formula("σ", f"SQRT({sse}/{df})", _defined(fit.residual_sd))
         value = t_critical(confidence, fit.df) * _defined(fit.residual_sd)
-        reach = page.formula("t × σ", f"{t_formula(confidence, df)}*{sigma}", value)
-        return Sums(count, df, sse, total, sigma, reach)
+        half_width = page.formula("t × σ", f"{t_formula(confidence, df)}*{sigma}", value)
+        return Sums(count, df, sse, total, sigma, half_width)
 
     def _curve(self) -> Area:
         page, x, curve = self.working, self.problem.x[0], self.fit.curve
@@ -199,7 +200,7 @@ def live_fit(
         groups.append(2 * [derivative(tree, "x") for tree in live.gradient])
     widest = solver_page.far(Area(999, 26))  # no address is longer
     texts = (",".join(to_excel(t, dict.fromkeys(names(t), widest)) for t in trees) for trees in groups)
-    if not fit.curve.root.size or max(map(len, texts)) + _AROUND_TREES > LONGEST_FORMULA:
+    if not fit.curve.covariance_factor.size or max(map(len, texts)) + _AROUND_TREES > LONGEST_FORMULA:
         return None
     cells = [solver_page.far(solver.inputs[unknown(j).name][0]) for j in range(len(fit.problem.unknowns))]
     live.lay_out(cells, confidence)

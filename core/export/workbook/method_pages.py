@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...base.arrays import Floats
+from ...base.messages import Message
 from ...formula import Name
-from ...messages import Message
-from ...referee import MethodResult
+from ...methods.referee import MethodResult
+from ...present.tables import method_remarks
 from ...sheets import Sheet
-from ...sheets.grid import Area, Cell, Error
+from ...sheets.cells import Area, Cell, Error
 from ...sheets.source import columns_of
-from ...tables import method_remarks
 from .book import Book, Page
 from .data_sheet import kind_of
 
@@ -66,7 +66,7 @@ def method_page(method: str, title: str, sheet: Sheet, result: MethodResult, sta
     remarks = [Message("workbook.exported_remark", remark=remark) for remark in method_remarks(result)]
     if method == "solver":
         remarks += [Message("workbook.solver_ready")]
-        remarks += [Message("workbook.solver_converged")] * (sheet.fit.exact is None)
+        remarks += [Message("workbook.solver_converged")] * (sheet.fit.estimator == "iterative")
     if result.label is not None:
         remarks.append(Message("workbook.label_exported"))
     for remark in (*remarks, *sheet.remarks):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ...arrays import Floats, blocks
+from ...base.arrays import Floats, blocks
 
 _DATA_PART = "xl/worksheets/sheet1.xml"
 _CELLS_A_BLOCK = 100_000

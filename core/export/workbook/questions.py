@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
-from ...data import Variable
-from ...display import UNDEFINED
+from ...answers.inversion import invert_at
+from ...answers.prediction import predict_at
+from ...base.arrays import Floats
+from ...base.display import UNDEFINED
+from ...base.messages import Message
 from ...formula import derivative, to_excel
-from ...inversion import invert_at
-from ...messages import Message
-from ...model import x_symbols
-from ...prediction import predict_at
-from ...sheets.grid import Area, Cell, Value
+from ...problem.data import Variable
+from ...problem.model import x_symbols
+from ...sheets.cells import Area, Cell, Value
 from .book import Page, text_literal
 from .data_sheet import kind_of
 from .live_fit import LiveFit
@@ -55,7 +55,7 @@ def lay_out_predictions(page: Page, live: LiveFit, confidence: float, words: dic
 
         y = page.far(start.at(0, len(typed)))
         reading = _reading_variance(live, cells | {"y": y}, page.far(start.at(0, len(symbols))))
-        halves = [f"{live.sums.reach}*SQRT({spread})" for spread in (variance, f"{variance}+{reading}")]
+        halves = [f"{live.sums.half_width}*SQRT({spread})" for spread in (variance, f"{variance}+{reading}")]
         results = [mean, *(f"{mean}{sign}{half}" for half in halves for sign in "-+")]
         ranges = live.data.source.ranges
         beyond = "+".join(f"({cells[s]}<MIN({ranges[s]}))+({cells[s]}>MAX({ranges[s]}))" for s in symbols)
@@ -104,9 +104,9 @@ def lay_out_inverses(page: Page, live: LiveFit, confidence: float, words: dict[s
             working, f"ISNUMBER({y})", formulas, on_working if first else None
         )
         settled = f"IFERROR(ABS({last}-{before})<=1E-9*(MAX(data_x)-MIN(data_x))+1E-13*ABS({last}),FALSE)"
-        flat = f"IFERROR(ABS({rate})<={live.sums.reach}*SQRT({rate_variance}),FALSE)"
+        flat = f"IFERROR(ABS({rate})<={live.sums.half_width}*SQRT({rate_variance}),FALSE)"
         reading = _reading_variance(live, {"x": last, "y": y}, given)
-        half = f"{live.sums.reach}*SQRT({variance}+{reading}/MAX(1,{readings}))/ABS({rate})"
+        half = f"{live.sums.half_width}*SQRT({variance}+{reading}/MAX(1,{readings}))/ABS({rate})"
         results = [last, *(f"IF({flat},{_DASH},{last}{sign}{half})" for sign in "-+")]
         outside = f"OR({last}<MIN(data_x),{last}>MAX(data_x))"
         note = f'IF({outside},{words["outside"]},IF({flat},{words["unbounded"]},""))'

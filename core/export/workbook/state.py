@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...display import in_full
-from ...messages import Message, Translator
-from ...problem import Problem
-from ...sheets.grid import Area, Cell
+from ...base.display import in_full
+from ...base.messages import Message, Translator
+from ...problem.posing import Problem
+from ...sheets.cells import Area, Cell
 from ...sheets.source import WEIGHT
 from .book import Page, text_literal
 from .data_sheet import DataSheet

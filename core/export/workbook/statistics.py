@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ...fitting import Fit
-from ...messages import Message
-from ...sheets.grid import Area, Cell, Value
-from ...tabular import Tabular
-from ...toolpak import toolpak_report
+from ...answers.toolpak import toolpak_report
+from ...base.messages import Message
+from ...base.tabular import Tabular
+from ...fitting.fit import Fit
+from ...sheets.cells import Area, Cell, Value
 from .book import Page
 from .live_fit import LiveFit, t_formula
 
@@ -40,7 +40,7 @@ def _rows(page: Page, table: Tabular, formulas: Formulas | None) -> None:
 
 
 def _total_df(live: LiveFit) -> str:
-    return live.sums.count + "-1" * (live.problem.has_constant or live.fit.exact is None)
+    return live.sums.count + "-1" * (live.problem.has_constant or live.fit.estimator == "iterative")
 
 
 def _summary(live: LiveFit, top: Area) -> Formulas:
@@ -56,7 +56,11 @@ def _summary(live: LiveFit, top: Area) -> Formulas:
 
 def _anova(live: LiveFit, top: Area) -> Formulas:
     sums, at = live.sums, top.at
-    f_test = [f"{at(0, 2)}/{at(1, 2)}", f"FDIST({at(0, 3)},{at(0)},{at(1)})"] if live.fit.exact else []
+    f_test = (
+        [f"{at(0, 2)}/{at(1, 2)}", f"FDIST({at(0, 3)},{at(0)},{at(1)})"]
+        if live.fit.estimator == "exact"
+        else []
+    )
     return [
         [f"{at(2)}-{at(1)}", f"{at(2, 1)}-{at(1, 1)}", f"{at(0, 1)}/{at(0)}", *f_test],
         [sums.df, sums.sse, f"{at(1, 1)}/{at(1)}"],
@@ -73,7 +77,7 @@ def _coefficients(live: LiveFit, top: Area, confidence: float) -> Formulas:
         if live.fit.regression.variances[index] is not None:
             formulas += [f"{sums.sigma}*SQRT({live.unit_variances[index]})", f"{value}/{error}"]
             formulas.append(f"TDIST(ABS({t}),{sums.df},2)")
-            reaches = (t_formula(level, sums.df) for level in dict.fromkeys((0.95, confidence)))
-            formulas += [f"{value}{sign}{reach}*{error}" for reach in reaches for sign in "-+"]
+            quantiles = (t_formula(level, sums.df) for level in dict.fromkeys((0.95, confidence)))
+            formulas += [f"{value}{sign}{quantile}*{error}" for quantile in quantiles for sign in "-+"]
         rows.append(formulas)
     return rows

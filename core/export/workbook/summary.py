@@ -3,15 +3,16 @@
 import math
 from collections.abc import Mapping
 
-from ...comparison import Comparison
-from ...display import column_letter
-from ...equation import equation, excel_formula, plain
-from ...messages import Message, Translator
+from ...answers.toolpak import toolpak_remarks
+from ...base.display import column_letter
+from ...base.messages import Message, Translator
+from ...fitting.equation import equation, excel_formula, plain, term_columns
+from ...methods.comparison import Comparison
+from ...methods.verdict import method_name
+from ...present.tables import referee_name
+from ...problem.model import model_name
 from ...sheets import Sheet
-from ...sheets.grid import Cell, Style
-from ...tables import model_name, referee_name, term_columns
-from ...toolpak import toolpak_remarks
-from ...verdict import method_name
+from ...sheets.cells import Cell, Style
 from .book import Page, text_literal
 from .live_fit import LiveFit
 from .questions import lay_out_inverses, lay_out_predictions
@@ -46,7 +47,7 @@ def lay_out_summary(
     if live is None:
         page.note(Message("workbook.nothing_live"))
     else:
-        if fit.exact is None:
+        if fit.estimator == "iterative":
             page.note(Message("workbook.from_solver"))
         words = {word: text_literal(t(key)) for word, key in _NOTES.items()}
         lay_out_predictions(page, live, confidence, words)
@@ -89,7 +90,7 @@ def _side_by_side(page: Page, comparison: Comparison, methods: Methods) -> None:
         digits = Cell(Message("tables.failed") if result.digits is None else result.digits, decimals=1)
         if name not in methods:
             page.line(method_name(name), Cell(result.reason, style="aside"))
-        elif fit.exact is None:
+        elif fit.estimator == "iterative":
             page.line(method_name(name), *exported(result.coefficients), digits, as_exported)
             page.line(Message("workbook.solver_sheet"), *live(*methods[name]), None, when_solved)
         else:

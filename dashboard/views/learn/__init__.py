@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from sixfit.base.messages import Translator
 from sixfit.learn.subject import Subject, subject_of
-from sixfit.messages import Translator
 
 from ...analysis import Analysis
 from ...widgets import show_notes, switch

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from sixfit.base.messages import Translator
 from sixfit.learn.dials import Dial, LineDials
 from sixfit.learn.subject import Line, Subject
-from sixfit.messages import Translator
 
 
 def key_of(subject: Subject, name: str) -> str:

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from sixfit.charts import MUTED_COLOUR
+from sixfit.base.messages import Message, Translator
 from sixfit.learn.derivation import DIGITS, derivation
 from sixfit.learn.dials import Dial, line_dials
 from sixfit.learn.subject import Line, Subject
-from sixfit.messages import Message, Translator
+from sixfit.present.charts import MUTED_COLOUR
 
 from ...widgets import show_notes
 from .controls import key_of, move_line, offer_line

@@ -5,12 +5,12 @@ import math
 import numpy as np
 import streamlit as st
 
-from sixfit.arrays import Floats
-from sixfit.charts import Spec
-from sixfit.display import rounded
-from sixfit.learn.descent import PATIENCE, Bowl, bowl_of
+from sixfit.base.arrays import Floats
+from sixfit.base.display import rounded
+from sixfit.base.messages import Message, Translator
+from sixfit.learn.gradient_descent import PATIENCE, Bowl, bowl_of
 from sixfit.learn.subject import Subject
-from sixfit.messages import Message, Translator
+from sixfit.present.charts import Spec
 
 from ...widgets import show_notes
 from .controls import key_of, slide, toggle

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from sixfit.arrays import Floats
+from sixfit.base.arrays import Floats
+from sixfit.base.messages import Message, Translator
 from sixfit.learn.dials import Dial, line_dials
 from sixfit.learn.likelihood import NOISES, Likelihood, absolute_error, likelihood_of
 from sixfit.learn.subject import Line, Subject
-from sixfit.messages import Message, Translator
 
 from ...state import remembered
 from ...widgets import switch

@@ -10,10 +10,10 @@ import pyarrow
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from sixfit.arrays import Floats
-from sixfit.charts import FIT_COLOUR, POINT_COLOUR, SECOND_COLOUR, Spec
+from sixfit.base.arrays import Floats
+from sixfit.base.messages import Message, Translator
 from sixfit.learn.subject import Line, Subject
-from sixfit.messages import Message, Translator
+from sixfit.present.charts import FIT_COLOUR, POINT_COLOUR, SECOND_COLOUR, Spec
 
 YOURS, BEST, POINTS, LIKELY = SECOND_COLOUR, FIT_COLOUR, POINT_COLOUR, "#9b6bd6"
 DASHED = {"strokeDash": [6, 4], "strokeWidth": 2}

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
-from sixfit.display import rounded
+from sixfit.base.display import rounded
+from sixfit.base.messages import Message, Translator
 from sixfit.learn.subject import Subject
-from sixfit.messages import Message, Translator
 
 from ...widgets import show_notes
 

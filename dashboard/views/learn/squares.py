@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from sixfit.display import rounded
+from sixfit.base.display import rounded
+from sixfit.base.messages import Translator
 from sixfit.learn.dials import LineDials, line_dials
 from sixfit.learn.subject import Line, Subject
-from sixfit.messages import Translator
 
 from .controls import key_of, move_line, offer_line, slide, toggle, turn
 from .pictures import BEST, DASHED, YOURS, DataPicture

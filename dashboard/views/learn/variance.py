@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from sixfit.display import UNDEFINED, rounded
+from sixfit.answers.stock import safety_stock
+from sixfit.base.display import UNDEFINED, rounded
+from sixfit.base.messages import Translator
 from sixfit.learn.dials import dial
 from sixfit.learn.subject import Line, Subject
 from sixfit.learn.variance import mean_square, share_removed
-from sixfit.messages import Translator
-from sixfit.stock import safety_stock
 
 from ...state import remembered
 from .controls import key_of, offer, turn

@@ -1,0 +1,70 @@
+"""Numbers, dates and cell addresses as text. Nothing else rounds."""
+
+import math
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+# What a column's numbers stand for. Dates, date-times and months are Excel serial numbers, a time is a
+# fraction of a day, and a `month_count` is a month without a year, counted on across December.
+Kind = Literal["number", "date", "datetime", "month", "month_count", "time", "text"]
+CALENDAR_KINDS: tuple[Kind, ...] = ("date", "datetime", "month")
+# A run of text, and whether it is raised as an exponent.
+Run = tuple[str, bool]
+
+UNDEFINED = "–"
+SECONDS_A_DAY = 86_400
+_LAST_SERIAL = 2_958_465  # 9999-12-31
+
+
+def rounded(value: float | Decimal | None, digits: int = 5, *, grouped: bool = False) -> str:
+    """`digits` significant digits, but every digit of a whole part that a float can hold."""
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return UNDEFINED
+    if value == 0:
+        return "0"
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    if not -5 < int(power) < 15:
+        return f"{_trimmed(mantissa)}E{int(power):+03d}"
+    return _trimmed(f"{value:{',' if grouped else ''}.{max(0, digits - 1 - int(power))}f}")
+
+
+def in_full(value: float) -> str:
+    """The shortest text that reads back as the same float, spelled as Excel does."""
+    return repr(float(value) + 0.0).removesuffix(".0").upper()
+
+
+def shown(value: float | None, kind: Kind, digits: int = 7) -> str:
+    """A value as its column would show it: a date as a date."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    if kind == "time":
+        minutes, seconds = divmod(round(abs(value) * SECONDS_A_DAY), 60)
+        return f"{'-' if value < 0 else ''}{minutes // 60}:{minutes % 60:02d}:{seconds:02d}"
+    if kind in CALENDAR_KINDS and -600_000 < value < _LAST_SERIAL:
+        moment = moment_of(value)
+        if kind == "datetime":
+            return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")
+        return moment.date().isoformat()[: 7 if kind == "month" and moment.day == 1 else 10]
+    return rounded(value, digits)
+
+
+def moment_of(serial: float) -> datetime:
+    """The date of a serial number. Excel counts a 29 February 1900, so earlier dates sit a day apart."""
+    days = serial + (0 < serial < 60)
+    return datetime(1899, 12, 30) + timedelta(milliseconds=round(days * SECONDS_A_DAY * 1000))
+
+
+def column_letter(index: int) -> str:
+    """A for 0, Z for 25, AA for 26."""
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would steer a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def _trimmed(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number

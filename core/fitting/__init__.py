@@ -1,0 +1,1 @@
+"""The fit itself: the exact solution, or a formula's converged one."""

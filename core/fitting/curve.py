@@ -1,0 +1,58 @@
+"""A fitted curve in float64, in a form that can be evaluated anywhere without cancellation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, blocks
+from ..formula import Call, Node, derivative
+from ..problem.model import x_symbols
+from ..problem.posing import on_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Its methods take one array for each x column."""
+
+    mean: Node  # on the scale that was fitted: ln y when `logarithmic`
+    gradient: tuple[Node, ...]
+    covariance_factor: Floats  # the variance of `mean` is σ² × |gradient @ covariance_factor|²
+    logarithmic: bool = False
+
+    @property
+    def tree(self) -> Node:
+        """The curve on y's own scale."""
+        return Call("EXP", (self.mean,)) if self.logarithmic else self.mean
+
+    def at(self, x: Sequence[Floats]) -> Floats:
+        return values_at(self.tree, x)
+
+    def mean_at(self, x: Sequence[Floats]) -> Floats:
+        return values_at(self.mean, x)
+
+    @np.errstate(all="ignore")
+    def loadings(self, x: Sequence[Floats]) -> Floats:
+        """Rows by directions: how each independent error in the fit moves the curve at x."""
+        return np.array([values_at(tree, x) for tree in self.gradient]).T @ self.covariance_factor
+
+    @np.errstate(all="ignore")
+    def spread(self, x: Sequence[Floats]) -> Floats:
+        """The standard error of `mean` at x, in units of σ."""
+        spread = np.empty(len(x[0]))
+        for block in blocks(len(spread)):
+            loadings = self.loadings([column[block] for column in x])
+            spread[block] = np.sqrt(np.einsum("ij,ij->i", loadings, loadings))
+        return spread
+
+    def slope(self) -> "Curve":
+        """The derivative of `mean` by the one x, with its own uncertainty."""
+        return Curve(
+            derivative(self.mean, "x"),
+            tuple(derivative(g, "x") for g in self.gradient),
+            self.covariance_factor,
+        )
+
+
+def values_at(tree: Node, x: Sequence[Floats]) -> Floats:
+    return on_rows(tree, dict(zip(x_symbols(len(x)), x, strict=True)), len(x[0]))

@@ -1,0 +1,110 @@
+"""The fitted equation: short enough to read, and as an Excel formula with every digit."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..base.display import Run, column_letter, rounded
+from ..base.messages import Message
+from ..formula import Binary, Call, Name, Negate, Node, Number, multiply, power, substitute, to_excel
+from ..problem.model import x_symbols
+from .fit import Fit
+
+
+def equation_tree(fit: Fit) -> Node:
+    """The curve in its model's own form, such as a·e^(bx)."""
+    problem, curve = fit.problem, fit.curve
+    if not curve.logarithmic:
+        return curve.mean
+    rate, x = Number(float(fit.exact.coefficients[-1])), Name("x")
+    centre = fit.centres[0]
+    if problem.model.family == "exp":
+        growth: Node = Call("EXP", (multiply(rate, Binary("-", x, Number(centre)) if centre else x),))
+    elif not centre:
+        growth, centre = power(x, rate), 1.0
+    else:
+        return curve.tree
+    multiplier = float(curve.at([np.array([centre])])[0])
+    return multiply(Number(multiplier), growth) if 0 < multiplier < math.inf else curve.tree
+
+
+def excel_formula(fit: Fit, cells: Sequence[str] | None = None) -> str:
+    """Reproduces the fit from the x in `cells`: by default, the user's own first row of data."""
+    symbols = x_symbols(len(fit.problem.x))
+    return "=" + to_excel(equation_tree(fit), dict(zip(symbols, cells or first_cells(fit), strict=True)))
+
+
+def first_cells(fit: Fit) -> list[str]:
+    problem, table = fit.problem, fit.problem.data.table
+    if table is None or table.read_as.layout == "rows" or problem.x[0].column is None:
+        return [f"{column_letter(index)}2" for index in range(len(problem.x))]
+    row = problem.data.rows[problem.used.argmax()]
+    return [f"{column_letter(x.column.position)}{row}" for x in problem.x if x.column]
+
+
+def equation(fit: Fit) -> list[Run]:
+    """For reading. It gets more digits the more its terms cancel, so that it never misleads."""
+    problem = fit.problem
+    digits = 5 + problem.model.order // 4
+    if fit.estimator == "exact" and not any(fit.centres) and fit.exact.y_variation and fit.exact.term_sizes:
+        digits += min(max((fit.exact.term_sizes / fit.exact.y_variation.sqrt()).adjusted(), 0), 7)
+    if problem.model.formula is not None and not any(fit.centres):
+        texts = [rounded(value, digits + 1) for value in fit.coefficients]
+        values = {term: float(text) for term, text in zip(fit.terms, texts, strict=True)}
+        return [("y = " + to_excel(substitute(problem.model.formula.tree, values)), False)]
+    names = {"x": "x"} if len(problem.x) == 1 else {s: v.name for s, v in problem.variables.items()}
+    return [("y = ", False), *_runs(equation_tree(fit), names, digits)]
+
+
+def plain(runs: Sequence[Run]) -> str:
+    """On one line, with ^ before an exponent."""
+    return "".join(
+        (f"^{text}" if text.isdigit() else f"^({text})") if raised else text for text, raised in runs
+    )
+
+
+def _runs(node: Node, names: Mapping[str, str], digits: int) -> list[Run]:
+    def of(part: Node) -> list[Run]:
+        return _runs(part, names, digits)
+
+    def factor(part: Node) -> list[Run]:
+        if isinstance(part, Binary) and part.operator in "+-":
+            return [("(", False), *_runs(part, names, 15), (")", False)]  # a centre is never rounded
+        return of(part)
+
+    def raised(part: Node) -> Run:
+        return "".join(text for text, _ in of(part)), True
+
+    match node:
+        case Number(value):
+            return [(rounded(value, digits).replace("-", "−", value < 0), False)]
+        case Name(name):
+            return [(names[name], False)]
+        case Negate(operand):
+            return [("−", False), *factor(operand)]
+        case Binary("+" | "-" as operator, left, right):
+            (first, _), *rest = of(right)
+            minus = (operator == "-") != first.startswith("−")
+            return [*of(left), ((" − " if minus else " + ") + first.removeprefix("−"), False), *rest]
+        case Binary("*", left, right):
+            lead = factor(left)
+            return [*lead, ("" if len(names) == 1 and "E" not in lead[-1][0] else "·", False), *factor(right)]
+        case Binary("^", left, right):
+            return [*factor(left), raised(right)]
+        case Call("EXP", (argument,)):
+            return [("e", False), raised(argument)]
+        case Call("LN", (argument,)):
+            return [("ln(", False), *of(argument), (")", False)]
+    return [(f"({to_excel(node, names)})", False)]
+
+
+def term_columns(fit: Fit) -> list[tuple[int, Message | str]]:
+    """Each coefficient's place in `Fit.terms` and its name, in the order shown: a line's slope first."""
+    problem = fit.problem
+    named: list[tuple[int, Message | str]] = list(enumerate(fit.terms))
+    if problem.model.constant_name != "intercept":
+        return named
+    if problem.has_constant or problem.model.intercept_at is not None:
+        named[0] = (0, Message("tables.intercept"))
+    return [(len(named) - 1, Message("tables.slope")), *named[:-1]] if problem.is_line else named

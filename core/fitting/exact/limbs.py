@@ -1,0 +1,144 @@
+"""Columns as wide integers, cut into limbs small enough that float64 adds their products exactly.
+
+A block of wide integers is an array of limbs by rows, least significant limb first. A limb is a whole
+number of at most 2^20 in size, so a sum of 2^13 products of two limbs stays within float64's 2^53.
+"""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from ...base.arrays import Floats, Mask, blocks
+from ...base.decimals import EXACT_POWERS_OF_TEN, printed_tails
+from ...problem.data import Variable
+
+LIMB_BITS = 20
+BLOCK_ROWS = 2**13
+_BASE = 2.0**LIMB_BITS
+# Bits between a column's largest and smallest value that scaling can keep without underflow.
+WIDEST_SPAN = 900
+
+
+@dataclass(frozen=True)
+class DecimalColumn:
+    """Values of at most 15 digits with the same few decimal places: nearly all that people type."""
+
+    values: Floats
+    places: int
+    bits: int  # every integer is smaller than 2^bits
+
+    @cached_property
+    def unit(self) -> Fraction:
+        return Fraction(1, 10**self.places)
+
+    def cut(self, block: slice, limbs: Floats) -> None:
+        rest = self.values[block] * EXACT_POWERS_OF_TEN[self.places]
+        np.rint(rest, out=limbs[0])
+        for level in range(len(limbs) - 1, 0, -1):
+            np.rint(np.multiply(limbs[0], _BASE**-level, out=rest), out=limbs[level])
+            limbs[0] -= np.multiply(limbs[level], _BASE**level, out=rest)
+
+
+@dataclass(frozen=True)
+class FloatColumn:
+    """Any other values: each float exactly, and its tail to the typed decimal to about 31 digits."""
+
+    variable: Variable
+    typed: bool
+    top: int  # every value is smaller than 2^top
+    span: int
+
+    @property
+    def bits(self) -> int:
+        needed = max(self.span + 80, 105) if self.typed else self.span + 53
+        return limb_count(needed) * LIMB_BITS - 1
+
+    @cached_property
+    def unit(self) -> Fraction:
+        return Fraction(2) ** (self.top - self.bits)
+
+    def cut(self, block: slice, limbs: Floats) -> None:
+        values, tails = self.variable.values[block], self.variable.tails
+        limbs[:] = 0
+        # Two factors, as 2^-top alone may be out of range.
+        half = self.top // 2
+        scaled = values * 2.0**-half * 2.0 ** (LIMB_BITS - 1 + half - self.top)
+        if self.typed:
+            tails = printed_tails(values) if tails is None else tails[block]
+            _add_limbs(limbs[:-2], scaled * tails * _BASE**2)
+        _add_limbs(limbs[-limb_count(self.span + 53) :], scaled)
+
+
+WideColumn = DecimalColumn | FloatColumn
+
+
+def limb_count(bits: int) -> int:
+    return bits // LIMB_BITS + 1
+
+
+def widen(variable: Variable, typed: bool) -> WideColumn:
+    """`typed` values stand for decimals; computed ones, such as logarithms, are the floats themselves."""
+    largest = max(map(abs, variable.extent))
+    if variable.tails is None and (typed or not largest):
+        places = _decimal_places(variable.values, largest)
+        if places is not None:
+            return DecimalColumn(variable.values, places, round(largest * 10**places).bit_length())
+    return FloatColumn(variable, typed, math.frexp(largest)[1], min(span_of(variable), WIDEST_SPAN))
+
+
+def span_of(variable: Variable) -> int:
+    """Bits between the largest value and the smallest that is not zero."""
+    low, high = variable.extent
+    smallest = min(abs(low), abs(high))
+    if low <= 0 <= high:
+        parts = (np.abs(variable.values[block]) for block in blocks(len(variable.values)))
+        smallest = min(float(part.min() or part.min(where=part > 0, initial=np.inf)) for part in parts)
+    return math.frexp(max(-low, high))[1] - math.frexp(smallest)[1]
+
+
+def multiply(left: Floats, right: Floats, limbs: Floats) -> None:
+    """Long multiplication, row by row, into `limbs`."""
+    limbs[:] = 0
+    for level, limb in enumerate(left):
+        for offset, other in enumerate(right):
+            limbs[level + offset] += limb * other
+    for level in range(len(limbs) - 1):
+        carry = np.rint(limbs[level] * (1 / _BASE))
+        limbs[level + 1] += carry
+        carry *= _BASE
+        limbs[level] -= carry
+
+
+def _add_limbs(limbs: Floats, scaled: Floats) -> None:
+    """Add values that are scaled to the top limb. `scaled` is used up."""
+    whole = np.empty_like(scaled)
+    for limb in limbs[::-1]:
+        limb += np.rint(scaled, out=whole)
+        scaled -= whole
+        scaled *= _BASE
+
+
+def _decimal_places(values: Floats, largest: float) -> int | None:
+    """The fewest decimal places that hold every value in 15 digits, if any do."""
+    if largest >= 2**53:
+        return None
+    scales = EXACT_POWERS_OF_TEN[: max(1, int(np.sum(largest * EXACT_POWERS_OF_TEN <= 1e15)))]
+    places = 0
+    for block in blocks(len(values)):
+        part = values[block]
+        while not (survived := _survive(part, scales[places])).all():
+            enough = _survive(part[~survived][:64], scales[places:, None]).all(axis=1)
+            if not enough.any():
+                return None
+            places += int(enough.argmax())
+    return places
+
+
+def _survive(values: Floats, scale: Floats) -> Mask:
+    scaled = values * scale
+    np.rint(scaled, out=scaled)
+    scaled /= scale
+    return np.equal(scaled, values)

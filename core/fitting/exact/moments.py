@@ -1,0 +1,119 @@
+"""Σ weight × monomial × monomial over all rows, without rounding: the only pass over the data."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate, combinations_with_replacement, pairwise, starmap
+
+import numpy as np
+
+from ...base.arrays import Floats, blocks
+from .limbs import BLOCK_ROWS, LIMB_BITS, WideColumn, limb_count, multiply
+from .polynomials import ONE, Monomial, product_of
+
+# Blocks whose sums, each within 2^53, fit one int64.
+_BLOCKS_A_RUN = 2**9
+# More limbs than this come only from high powers of values that span dozens of orders of magnitude.
+_MOST_LIMBS = 1200
+# Above this many limbs, it pays that a stack's product with itself is symmetric.
+_FEW_LIMBS = 32
+_TILE_ROWS = 512
+
+
+class TooWideError(Exception):
+    """The exact sums would take more than ordinary time."""
+
+
+def moments(
+    columns: Sequence[WideColumn], weights: WideColumn | None, monomials: Sequence[Monomial], rows: int
+) -> dict[Monomial, Fraction]:
+    """The sum for each product of two of `monomials`, keyed by that product."""
+    monomials = _with_factors(monomials)
+    fewer = _enough_to_multiply(monomials)
+    left, right = _Stack(fewer, columns, weights.bits if weights else 0), _Stack(monomials, columns, 0)
+    if right.edges[-1] > _MOST_LIMBS:
+        raise TooWideError
+    symmetric = weights is None and fewer is monomials and right.edges[-1] > _FEW_LIMBS
+
+    def limb_sums(block: slice) -> Floats:
+        right.make_room(block)
+        for monomial in monomials[1:]:
+            if len(monomial) == 1:
+                columns[monomial[0]].cut(block, right[monomial])
+            else:
+                multiply(right[monomial[:-1]], right[monomial[-1:]], right[monomial])
+        if symmetric:
+            return right.limbs @ right.limbs.T
+        left.make_room(block)
+        if weights is not None:
+            weights.cut(block, left[ONE])
+        for monomial in fewer[1:]:
+            if weights is None:
+                left[monomial][:] = right[monomial]
+            else:
+                multiply(right[monomial], left[ONE], left[monomial])
+        return _tiled_products(left.limbs, right.limbs)
+
+    totals = np.zeros((left.edges[-1], right.edges[-1]), dtype=object)
+    every_block = list(blocks(rows, BLOCK_ROWS))
+    for run in blocks(len(every_block), _BLOCKS_A_RUN):
+        sums = np.zeros(totals.shape, dtype=np.int64)
+        for block in every_block[run]:
+            sums += limb_sums(block).astype(np.int64)
+        totals += sums.astype(object)
+    joined = _join_limbs(_join_limbs(totals, left.edges).T, right.edges).T
+    result = {}
+    for i, first in enumerate(fewer):
+        for j, second in enumerate(monomials):
+            if (product := product_of(first, second)) not in result:
+                units = [columns[atom].unit for atom in product] + ([weights.unit] if weights else [])
+                numerator = joined[i, j] * math.prod(unit.numerator for unit in units)
+                result[product] = Fraction(numerator, math.prod(unit.denominator for unit in units))
+    return result
+
+
+def _with_factors(monomials: Sequence[Monomial]) -> list[Monomial]:
+    """With all that they are built from, each after its factors, and so 1 first."""
+    parts = {part for m in monomials for end in range(len(m)) for part in (m[: end + 1], m[end : end + 1])}
+    return sorted({ONE, *parts}, key=lambda monomial: (len(monomial), monomial))
+
+
+def _enough_to_multiply(monomials: Sequence[Monomial]) -> Sequence[Monomial]:
+    """Left-hand factors that still give every product: for powers of one x, the middle ones are spare."""
+    powers = [monomial for monomial in monomials if monomial and set(monomial) == {0}]
+    fewer = [monomial for monomial in monomials if monomial not in powers[:-1]]
+    if len(fewer) == len(monomials):
+        return monomials
+    reached = {product_of(first, second) for first in fewer for second in monomials}
+    needed = {product_of(*pair) for pair in combinations_with_replacement(monomials, 2)}
+    return fewer if reached == needed else monomials
+
+
+class _Stack:
+    """The limbs of some monomials for one block of rows. Fresh memory for each block would cost most."""
+
+    def __init__(self, monomials: Sequence[Monomial], columns: Sequence[WideColumn], more_bits: int) -> None:
+        bits = (more_bits + sum(columns[atom].bits for atom in monomial) for monomial in monomials)
+        self.edges = [0, *accumulate(map(limb_count, bits))]
+        self._places = dict(zip(monomials, starmap(slice, pairwise(self.edges)), strict=True))
+        self.limbs = np.empty((self.edges[-1], 0))
+
+    def __getitem__(self, monomial: Monomial) -> Floats:
+        return self.limbs[self._places[monomial]]
+
+    def make_room(self, block: slice) -> None:
+        if self.limbs.shape[1] != block.stop - block.start:
+            self.limbs = np.ones((self.edges[-1], block.stop - block.start))
+
+
+def _tiled_products(left: Floats, right: Floats) -> Floats:
+    """left @ right.T. BLAS has quicker routines for small products, and keeps them to one thread."""
+    tile = _TILE_ROWS if left.shape[1] == BLOCK_ROWS else left.shape[1]
+    left_tiles, right_tiles = (stack.reshape(len(stack), -1, tile).swapaxes(0, 1) for stack in (left, right))
+    return np.asarray((left_tiles @ right_tiles.swapaxes(1, 2)).sum(axis=0))
+
+
+def _join_limbs(totals: np.ndarray, edges: Sequence[int]) -> np.ndarray:
+    """Add each monomial's rows of limb sums into one row of Python integers."""
+    shifts = [LIMB_BITS * level for start, stop in pairwise(edges) for level in range(stop - start)]
+    return np.add.reduceat(totals << np.array(shifts, dtype=object)[:, None], edges[:-1], axis=0)

@@ -1,0 +1,38 @@
+"""The data of a fit, and the samples of it that the search works on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rows:
+    x: Mapping[str, Floats]
+    y: Floats
+    scale: Floats  # multiplies each residual: the root of its weight, over the size of y
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def sample(self, count: int, random: np.random.Generator) -> "Rows":
+        """About `count` rows, weighted so that their sum of squares estimates that of all rows.
+
+        Rows where y stands out are likelier, or a narrow peak would be missed. The spacing is uneven,
+        or a fast wave would pass for a slow one. The ends of each x are in, since formulas fail there first.
+        """
+        if len(self) <= count:
+            return self
+        order = np.argsort(next(iter(self.x.values())), kind="stable")
+        standing_out = np.square((self.y - np.median(self.y)) * self.scale)[order]
+        chance = 1 / len(self) + standing_out / (standing_out.sum() or 1.0)
+        chance /= chance.sum()
+        marks = (np.arange(count) + random.random(count)) / count
+        picked, times = np.unique(np.searchsorted(np.cumsum(chance)[:-1], marks), return_counts=True)
+        ends = [end for column in self.x.values() for end in (column.argmin(), column.argmax())]
+        rows = np.concatenate([order[picked], ends])
+        stands_for = np.concatenate([times / (count * chance[picked]), np.ones(len(ends))])
+        x = {name: column[rows] for name, column in self.x.items()}
+        return Rows(x, self.y[rows], self.scale[rows] * np.sqrt(stands_for))

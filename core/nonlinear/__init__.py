@@ -1,5 +1,0 @@
-"""Least squares for any formula: a seeded search for the best minimum, then its last digits."""
-
-from .fitting import CurveFit, fit_curve
-
-__all__ = ["CurveFit", "fit_curve"]

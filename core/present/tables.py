@@ -1,0 +1,176 @@
+"""The results as tables, each built once for the page, the report and the terminal."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from ..answers.inversion import recoveries
+from ..answers.questions import Answers, Origin
+from ..answers.stock import SafetyStock
+from ..base.arrays import Floats
+from ..base.display import Kind, rounded, shown
+from ..base.messages import Message
+from ..base.tabular import Cell, Tabular, Value
+from ..fitting.alternatives import Alternative
+from ..fitting.equation import equation, plain, term_columns
+from ..fitting.fit import Fit
+from ..methods.comparison import Comparison
+from ..methods.referee import MOST_DIGITS, MethodResult
+from ..methods.verdict import method_name
+from ..problem.account import skipped_rows
+from ..problem.model import model_name
+from ..problem.posing import Problem
+
+
+def referee_name(fit: Fit) -> Message:
+    if fit.estimator == "exact":
+        return Message("tables.exact")
+    return Message("tables.converged" if fit.converged else "tables.best_found")
+
+
+def method_remarks(result: MethodResult) -> list[Message]:
+    """What a method's numbers alone do not say."""
+    remarks = [result.reason] if result.reason else []
+    if result.by_fitted_values:
+        remarks.append(Message("methods.by_fitted_values"))
+    if result.label is not None and result.label_miss is not None:
+        key = "methods.label_miss" if math.isfinite(result.label_miss) else "methods.label_overflows"
+        key = "methods.label_exact" if result.label_digits == MOST_DIGITS else key
+        remarks.append(Message(key, label=plain(result.label.runs), miss=rounded(result.label_miss, 2)))
+    if result.run is not None:
+        remarks.append(Message(f"methods.stop_{result.run.stop}", count=len(result.run.path) - 1))
+    return remarks
+
+
+def methods_table(comparison: Comparison) -> Tabular:
+    fit, columns = comparison.fit, term_columns(comparison.fit)
+
+    def numbers(values: Sequence[float | None] | None, digits: int = 15) -> list[Cell]:
+        return [rounded(values[index], digits) if values else None for index, _ in columns]
+
+    rows: list[list[Cell]] = [
+        [referee_name(fit), *numbers(fit.coefficients), None],
+        [Message("tables.standard_error"), *numbers(fit.standard_errors, 5), None],
+    ]
+    for name, result in comparison.methods.items():
+        digits = Message(f"tables.{result.status}") if result.digits is None else f"{result.digits:.1f}"
+        rows.append([method_name(name), *numbers(result.coefficients), digits])
+    return Tabular((Message("tables.method"), *(name for _, name in columns), Message("tables.digits")), rows)
+
+
+def skipped_table(problem: Problem, at_most: int | None = None) -> Tabular:
+    header = map(Message, ("tables.row", "tables.text", "tables.reason"))
+    return Tabular(list(header), list(islice(skipped_rows(problem), at_most)), Message("tables.left_out"))
+
+
+def predictions_table(fit: Fit, answers: Answers) -> Tabular:
+    problem, found, percent = fit.problem, answers.predictions, 100 * answers.questions.confidence
+    keys = ("tables.ci_low", "tables.ci_high", "tables.pi_low", "tables.pi_high")
+    header: list[Cell] = [*(x.name for x in problem.x), Message("tables.predicted", y=problem.y.name)]
+    header += [Message(key, percent=percent) for key in keys]
+    columns = [_values(values, x.kind) for values, x in zip(found.x, problem.x, strict=True)]
+    columns += [_values(values, problem.y.kind) for values in (found.y, *found.ci, *found.pi)]
+    notes = [Message("tables.outside") if outside else None for outside in found.outside.tolist()]
+    return _answers_table("tables.predictions", header, columns, answers.prediction_origins, notes)
+
+
+def inverses_table(fit: Fit, answers: Answers) -> Tabular:
+    problem, found, percent = fit.problem, answers.inverses, 100 * answers.questions.confidence
+    assert found is not None
+    x = problem.x[0]
+    header: list[Cell] = [problem.y.name, Message("tables.readings"), x.name]
+    header += [Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper")]
+    # Bounds on a month are days within it.
+    kind: Kind = "date" if x.kind == "month" else x.kind
+    columns = [_values(found.y, problem.y.kind), found.readings.tolist()]
+    columns += [_values(values, kind) for values in (found.x, *found.interval)]
+
+    def note(index: int) -> Cell:
+        if index in found.others:
+            return Message("tables.other_roots", x=[shown(root, kind) for root in found.others[index]])
+        flags = {
+            "tables.no_root": math.isnan(found.x[index]) and not found.flat[index],
+            "tables.outside": found.outside[index],
+            "tables.unbounded": found.flat[index],
+        }
+        return next((Message(key) for key, raised in flags.items() if raised), None)
+
+    notes = [note(index) for index in range(len(found))]
+    return _answers_table("tables.inverses", header, columns, answers.inverse_origins, notes)
+
+
+def recoveries_table(fit: Fit, at_most: int | None = None) -> Tabular:
+    problem, indices = fit.problem, np.arange(fit.n)[:at_most]
+    if len(problem.x) > 1:
+        return Tabular((), ())
+    x, y = problem.x[0], problem.y
+    back, percent = recoveries(fit, indices)
+    columns = [
+        problem.rows[indices].tolist(),
+        *(_values(variable.values[indices], variable.kind) for variable in (x, y)),
+        _values(back, x.kind),
+        [round(share, 2) for share in percent.tolist()],
+    ]
+    header = (
+        Message("tables.row"),
+        x.name,
+        y.name,
+        Message("tables.back_calculated"),
+        Message("tables.recovery"),
+    )
+    return Tabular(header, list(zip(*columns, strict=True)), Message("tables.recoveries"))
+
+
+def alternatives_table(alternatives: Sequence[Alternative]) -> Tabular:
+    least = min((a.error for a in alternatives if a.error is not None), default=None)
+    rows: list[tuple[Cell, ...]] = []
+    for alternative in alternatives:
+        name, error = model_name(alternative.model), alternative.error
+        if alternative.fit is None:
+            rows.append((name, alternative.reason, None, None))
+        else:
+            best = Message("tables.least_error") if error is not None and error == least else None
+            rows.append((name, plain(equation(alternative.fit)), math.nan if error is None else error, best))
+    header: list[Cell] = [*map(Message, ("tables.type", "tables.equation", "tables.error_in_y")), ""]
+    return Tabular(header, rows, Message("tables.types"))
+
+
+def stock_table(stock: SafetyStock) -> Tabular:
+    return Tabular(
+        ("", "σ", Message("tables.stock")),
+        [
+            (Message("tables.with_forecast"), stock.forecast_sd, stock.with_forecast),
+            (Message("tables.without_forecast"), stock.plain_sd, stock.without_forecast),
+            (Message("tables.saved"), None, stock.saved),
+        ],
+        Message("tables.stock"),
+    )
+
+
+def _values(values: Floats, kind: Kind) -> list[Cell]:
+    return values.tolist() if kind == "number" else [Value(value, kind) for value in values.tolist()]
+
+
+def _answers_table(
+    title: str,
+    header: Sequence[Cell],
+    columns: Sequence[Sequence[Cell]],
+    origins: Sequence[Origin],
+    notes: Sequence[Cell],
+) -> Tabular:
+    """The columns for rows, names and notes appear only when some answer has one."""
+    rows = [
+        origin.rows[0] if len(origin.rows) == 1 else ", ".join(map(str, origin.rows)) for origin in origins
+    ]
+    before: dict[str, Sequence[Cell]] = {"tables.row": rows, "tables.sample": [o.name for o in origins]}
+    named: list[tuple[Cell, Sequence[Cell]]] = [
+        (Message(key), cells) for key, cells in before.items() if any(cells)
+    ]
+    named += zip(header, columns, strict=True)
+    if any(notes):
+        named.append((Message("tables.note"), notes))
+    return Tabular(
+        [name for name, _ in named], list(zip(*(c for _, c in named), strict=True)), Message(title)
+    )

@@ -1,0 +1,1 @@
+"""The chosen columns and a model, checked and ready to fit."""

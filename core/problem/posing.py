@@ -1,0 +1,231 @@
+"""Data and a model, checked at the door: a `Problem` that exists is finite and can be fitted."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..base.arrays import Floats, Integers, Mask, evenly_spaced
+from ..base.display import CALENDAR_KINDS, in_full, shown
+from ..base.errors import InputError
+from ..formula import Name, Node, evaluate, to_excel
+from .data import Data, Variable
+from .model import WEIGHT_RULES, Design, Model, design_of, x_symbols
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A coefficient as it is reported."""
+
+    name: str
+    index: int | None  # its place among the problem's unknowns; None when it is held
+    held_at: float | None = None
+    exponentiated: bool = False  # the unknown is its logarithm
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Data
+    model: Model
+    design: Design | None  # None for a formula that only iteration can fit
+    left_out: frozenset[int]  # row numbers that the user excluded
+    used: Mask  # over the rows of `data`
+    x: tuple[Variable, ...]  # from here on, the used rows alone
+    y: Variable
+    weight_column: Variable | None
+
+    @property
+    def n(self) -> int:
+        return len(self.y.values)
+
+    @cached_property
+    def rows(self) -> Integers:
+        return self.data.rows[self.used]
+
+    @cached_property
+    def variables(self) -> dict[str, Variable]:
+        """The columns by their names in trees."""
+        return {**dict(zip(x_symbols(len(self.x)), self.x, strict=True)), "y": self.y}
+
+    @property
+    def x_values(self) -> tuple[Floats, ...]:
+        return tuple(variable.values for variable in self.x)
+
+    @property
+    def is_line(self) -> bool:
+        return self.model.family == "linear" and len(self.x) == 1
+
+    @property
+    def has_constant(self) -> bool:
+        return self.design is not None and self.design.constant is not None
+
+    @property
+    def unknowns(self) -> tuple[str, ...]:
+        """What is fitted, in the order that every method gives it."""
+        return self.model.free_parameters if self.design is None else self.design.names
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """What is reported, in the contract's order."""
+        model, unknowns = self.model, self.unknowns
+        if model.formula is not None:
+            return tuple(
+                Parameter(name, unknowns.index(name) if name in unknowns else None, model.fixed.get(name))
+                for name in model.formula.parameters
+            )
+        fitted = (
+            Parameter(name, index, exponentiated=model.logarithmic and name == "a")
+            for index, name in enumerate(unknowns)
+        )
+        held = (
+            [] if model.intercept_at is None else [Parameter(model.constant_name, None, model.intercept_at)]
+        )
+        return (*held, *fitted)
+
+    @cached_property
+    def weight_tree(self) -> Node | None:
+        return None if self.model.weight_rule is None else WEIGHT_RULES[self.model.weight_rule]
+
+    @cached_property
+    def weight_variable(self) -> Variable | None:
+        return self.weight_column if self.weight_tree is None else self.variable_of(self.weight_tree)
+
+    @property
+    def weights(self) -> Floats | None:
+        return None if self.weight_variable is None else self.weight_variable.values
+
+    @cached_property
+    def columns(self) -> tuple[Floats, ...]:
+        """The design's terms in float64, as a sheet's helper columns would hold them."""
+        return tuple(self.values_of(term.tree) for term in self.design.terms) if self.design else ()
+
+    @cached_property
+    def response(self) -> Floats:
+        return self.values_of(self.design.response) if self.design else self.y.values
+
+    def values_of(self, tree: Node) -> Floats:
+        """A tree's value in each used row."""
+        if tree not in self._evaluated:
+            values = {symbol: variable.values for symbol, variable in self.variables.items()}
+            self._evaluated[tree] = on_rows(tree, values, self.n)
+        return self._evaluated[tree]
+
+    @cached_property
+    def _evaluated(self) -> dict[Node, Floats]:
+        return {}
+
+    def variable_of(self, tree: Node) -> Variable:
+        if isinstance(tree, Name):
+            return self.variables[tree.name]
+        names = {symbol: variable.name for symbol, variable in self.variables.items()}
+        return Variable(to_excel(tree, names), self.values_of(tree))
+
+
+def on_rows(tree: Node, values: Mapping[str, float | Floats], rows: int) -> Floats:
+    """Evaluate a tree to one value a row, even if it is a constant."""
+    result = evaluate(tree, values)
+    return result if isinstance(result, np.ndarray) and result.ndim else np.full(rows, result)
+
+
+def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
+    """Drop each row that has a gap or was left out, and refuse what cannot be fitted."""
+    design = design_of(model, [variable.name for variable in data.x])
+    used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
+    if unknown := sorted(set(left_out) - set(data.rows[~used].tolist() if left_out else ())):
+        raise InputError("input.unknown_rows", rows=unknown)
+    for variable in data.variables:
+        if not all(map(math.isfinite, variable.extent)):
+            _refuse_rows(np.isinf(variable.values) & used, data.rows, "input.infinite", column=variable.name)
+            used &= ~np.isnan(variable.values)
+    kept = data.variables if used.all() else tuple(variable.only(used) for variable in data.variables)
+    x, (y, *weights) = kept[: len(data.x)], kept[len(data.x) :]
+    problem = Problem(data, model, design, frozenset(left_out), used, x, y, weights[0] if weights else None)
+    _check_size(problem)
+    _check_logarithms(problem)
+    _check_weights(problem)
+    _check_terms(problem)
+    return problem
+
+
+def centre_of(variable: Variable, degree: int = 1) -> float:
+    """A round number amid the values: subtracting it stops their powers from cancelling."""
+    low, high = variable.extent
+    if degree == 1 and variable.kind in CALENDAR_KINDS:
+        return float(math.floor(low))
+    if degree > 1:
+        sample = np.sort(variable.values[evenly_spaced(len(variable.values), 1001)])
+        low, high = float(sample[len(sample) * 35 // 100]), float(sample[len(sample) * 65 // 100])
+    if low <= 0 <= high:
+        return 0.0
+    middle = low / 2 + high / 2
+    return next(
+        (near for digits in range(15) if low <= (near := float(f"{middle:.{digits}e}")) <= high), middle
+    )
+
+
+def direct_formula(problem: Problem) -> str:
+    """The formula that fits an exponential or power model on y itself."""
+    model, x = problem.model, problem.x[0]
+    low, high = x.extent
+    far_from_zero = abs(low) > 10 * (high - low)
+    if model.family == "exp":
+        centre = centre_of(x) if far_from_zero and model.intercept and model.intercept_at is None else 0
+        growth = f"EXP(b*(x{'-' if centre > 0 else '+'}{in_full(abs(centre))}))" if centre else "EXP(b*x)"
+    else:
+        growth = f"(x/{in_full(centre_of(x))})^b" if far_from_zero and model.intercept else "x^b"
+    if model.intercept_at is not None:
+        return f"{in_full(model.intercept_at)}*{growth}"
+    return f"a*{growth}" if model.intercept else growth
+
+
+def _refuse_rows(faulty: Mask, rows: Integers, key: str, **values: object) -> None:
+    """The error carries `rows`, so that a view can offer to leave them out."""
+    if faulty.any():
+        raise InputError(key, rows=rows[faulty].tolist(), **values)
+
+
+def _check_size(problem: Problem) -> None:
+    needed = max(2, len(problem.unknowns))
+    if problem.n < needed:
+        names = [variable.name for variable in problem.data.variables]
+        raise InputError("input.too_few_rows", count=problem.n, needed=needed, columns=names)
+    # A few units in the last place are rounding (0.1 + 0.2 beside 0.3), not variation.
+    if all(x.extent[1] - x.extent[0] <= 2 * math.ulp(x.extent[1]) for x in problem.x):
+        first = problem.x[0]
+        names = [x.name for x in problem.x]
+        if any(x.tails is not None and np.ptp(x.tails) for x in problem.x):
+            raise InputError("input.no_term_varies", terms=names)
+        raise InputError("input.constant_x", columns=names, value=shown(first.extent[0], first.kind, 15))
+
+
+def _check_logarithms(problem: Problem) -> None:
+    x, y = problem.x[0], problem.y
+    if problem.model.logarithmic and y.extent[0] <= 0:
+        formula = direct_formula(problem)
+        _refuse_rows(y.values <= 0, problem.rows, "input.y_not_positive", column=y.name, formula=formula)
+    if problem.model.family in ("log", "power") and x.extent[0] <= 0:
+        _refuse_rows(x.values <= 0, problem.rows, "input.x_not_positive", column=x.name)
+
+
+def _check_weights(problem: Problem) -> None:
+    rule = problem.model.weight_rule
+    if rule and "x" in rule and len(problem.x) > 1:
+        raise InputError("input.weight_rule_one_x", rule=rule)
+    if (weights := problem.weight_variable) and not 0 < weights.extent[0] <= weights.extent[1] < np.inf:
+        faulty = ~((weights.values > 0) & (weights.values < np.inf))
+        _refuse_rows(faulty, problem.rows, "input.bad_weight", weights=weights.name)
+
+
+def _check_terms(problem: Problem) -> None:
+    if problem.design is None:
+        return
+    if problem.model.family == "formula":
+        for tree in (*problem.design.basis, problem.design.offset):
+            undefined = ~np.isfinite(problem.values_of(tree))
+            _refuse_rows(undefined, problem.rows, "input.term_undefined", term=to_excel(tree))
+    if problem.model.family == "polynomial":
+        x, order = problem.x[0], problem.model.order
+        if abs(math.log10(max(map(abs, x.extent)))) * order > 300:
+            raise InputError("input.out_of_range", columns=[x.name])
