@@ -174,7 +174,9 @@ class Grid:
         if stored is not None:
             stored = stored.reshape(len(rows), -1).T.ravel()
             texts = [text if np.isnan(number) else "" for text, number in zip(texts, stored, strict=True)]
-        return replace(Grid.of_texts(texts, len(rows)), stored=stored, top=self.left, left=self.top + rows[0])
+        dated = None if self.dated is None else self.dated.reshape(self.height, -1)[rows].T.ravel()
+        turned = Grid.of_texts(texts, len(rows))
+        return replace(turned, stored=stored, dated=dated, top=self.left, left=self.top + rows[0])
 
     def _between(self, first: int, stop: int) -> str:
         return self.data[self.starts[first] : self.starts[stop] - 1].decode()

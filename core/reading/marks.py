@@ -1,4 +1,4 @@
-"""What Calamine does not tell of a sheet: its hidden rows, its formulas without values, and its size.
+"""What Calamine does not tell of a sheet: hidden rows, formulas without values, its calendar and its size.
 
 The size comes first because Calamine holds a sheet as a full rectangle, out to its farthest cell.
 """
@@ -7,7 +7,7 @@ import io
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from html import unescape
 from zipfile import ZipFile
@@ -20,6 +20,7 @@ from .options import MAX_COLUMNS, MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS
 class Marks:
     hidden_rows: list[int] = field(default_factory=list)  # from 1
     unsaved_formulas: dict[int, str] = field(default_factory=dict)  # the first's address, by column from 0
+    from_1904: bool = False
 
 
 def markup_of(data: bytes) -> Callable[[str], Marks]:
@@ -40,7 +41,12 @@ def markup_of(data: bytes) -> Callable[[str], Marks]:
         raise InputError("reading.not_a_table")
     paths = _sheet_paths(parts["xl/workbook.xml"], parts["xl/_rels/workbook.xml.rels"])
     uncalculated = b"fullCalcOnLoad" in parts["xl/workbook.xml"]
-    return lambda name: _xlsx_marks(archive.read(paths[name]), uncalculated=uncalculated)
+    from_1904 = any(
+        tag.get("date1904") in ("1", "true") for tag in _tags(b"workbookPr", parts["xl/workbook.xml"])
+    )
+    return lambda name: replace(
+        _xlsx_marks(archive.read(paths[name]), uncalculated=uncalculated), from_1904=from_1904
+    )
 
 
 def _attributes(tag: bytes) -> dict[str, str]:
@@ -113,6 +119,7 @@ def _unsaved_formulas(xml: bytes, *, uncalculated: bool) -> dict[int, str]:
 def _ods_marks(xml: bytes) -> dict[str, Marks]:
     """Calamine loads all the sheets of an ODS file at once, so all are measured here."""
     marks, cells = {}, 0
+    from_1904 = any(tag.get("date-value", "").startswith("1904") for tag in _tags(b"null-date", xml))
     for table in xml.split(b"<table:table ")[1:]:
         hidden, row, height, width = list[range](), 0, 0, 0
         for line in re.split(rb"<table:table-row(?=[\s>])", table)[1:]:
@@ -128,7 +135,7 @@ def _ods_marks(xml: bytes) -> dict[str, Marks]:
         _check_size(height + cells // max(1, width), width)
         cells += height * width
         name = _attributes(table[: table.find(b'">') + 1])["name"]
-        marks[name] = Marks([row for rows in hidden for row in rows])
+        marks[name] = Marks([row for rows in hidden for row in rows], from_1904=from_1904)
     return marks
 
 
@@ -142,4 +149,4 @@ def _xls_marks(data: bytes, name: str) -> Marks:
         rows = book.sheet_by_name(name).rowinfo_map
     except Exception:  # xlrd is stricter than Calamine, and a file's values matter more than its marks
         return Marks()
-    return Marks([row + 1 for row, info in rows.items() if info.hidden])
+    return Marks([row + 1 for row, info in rows.items() if info.hidden], from_1904=bool(book.datemode))

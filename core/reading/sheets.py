@@ -37,7 +37,7 @@ def read_workbook(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> T
     _, table, marks = max(tried, key=lambda trial: trial[0])
     hidden = np.isin(table.rows, marks.hidden_rows) & (table.read_as.layout == "columns")
     notes = (*table.notes, *_formula_notes(table, marks, wanted), *_hidden_notes(table.rows[hidden].tolist()))
-    return replace(table, hidden=hidden, notes=notes, sheets=book.names)
+    return replace(table, hidden=hidden, notes=notes, sheets=book.names, from_1904=marks.from_1904)
 
 
 def _merit(table: Table, marks: Marks, wanted: Sequence[str]) -> int:

@@ -36,6 +36,7 @@ class Table:
     sheet: Grid = field(repr=False)  # all the cells, as the file has them
     _grid: Grid = field(repr=False)
     _names: list[list[str]] = field(repr=False)  # all that each column answers to
+    from_1904: bool = False  # the workbook's own serial numbers count from 1904, though ours never do
 
     def column(self, word: str) -> Column:
         """By its name, else by its number from 1, else by a name spelled in another case or width."""

@@ -131,3 +131,13 @@ def test_values_are_told_from_text_that_looks_like_them():
     for column in table_of(workbook(data=rows)).columns:
         assert column.stored_as_values.tolist() == [True, False, True, True]
     assert table_of("x,y\n1,2\n3,5").columns[0].stored_as_values is None
+
+
+def test_a_table_knows_its_workbooks_calendar():
+    assert table_of(workbook(lambda book: setattr(book, "epoch", CALENDAR_MAC_1904), S=ROWS)).from_1904
+    assert not table_of(workbook(S=ROWS)).from_1904
+
+
+def test_dates_that_run_across_are_still_values():
+    rows = [["day", *(date(2025, 4, day) for day in range(1, 6))], ["y", 1, 2, 4, 5, 7]]
+    assert table_of(workbook(S=rows)).columns[0].stored_as_values.all()
