@@ -20,7 +20,7 @@ _MOMENTS = (date, time, timedelta)
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
-        with _refusing_damage():
+        with refusing_damage():
             self._marks_of = markup_of(data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -38,7 +38,7 @@ class Workbook:
         raise InputError("reading.no_such_sheet", word=word, sheets=self.names)
 
     def sheet(self, name: str) -> tuple[Grid, Marks]:
-        with _refusing_damage():
+        with refusing_damage():
             marks = self._marks_of(name)  # first, since it refuses a sheet too large to load
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.to_python(preserve_errors=True)
@@ -48,7 +48,7 @@ class Workbook:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit):
