@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .analysis.results import Results
     from .answers.diagnostics import diagnose
     from .answers.stock import safety_stock
     from .api import compare, fit, invert, predict
     from .base.errors import InputError
     from .fitting.fit import Fit
-    from .methods.comparison import Comparison
     from .mistakes import explain
     from .reading import read
 
 __all__ = [
-    "Comparison",
     "Fit",
     "InputError",
+    "Results",
     "compare",
     "diagnose",
     "explain",
@@ -29,7 +29,7 @@ __all__ = [
 
 # Each name is loaded on first use, so that a program pays only for the libraries that it needs.
 _HOMES = {
-    "Comparison": "methods.comparison",
+    "Results": "analysis.results",
     "Fit": "fitting.fit",
     "InputError": "base.errors",
     "read": "reading",

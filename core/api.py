@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
+from .analysis.choices import Analysis, Named
+from .analysis.results import Results, run_on_columns
 from .answers.inversion import Inverses, checked_readings, invert_at
 from .answers.prediction import Predictions, checked_weight, predict_at
 from .base.arrays import Floats
+from .base.display import in_full
 from .base.errors import InputError
-from .fitting.fit import Fit, fit_problem
-from .methods.comparison import Comparison, compare_methods
-from .problem.data import typed_number
+from .fitting.fit import Fit
 from .problem.intake import data_of, variable_of, variables_of
-from .problem.model import Model
-from .problem.posing import Problem, pose
-
-Setting = TypeVar("Setting")
+from .problem.model import WEIGHT_RULES
 
 
 class Settings(TypedDict, total=False):
@@ -25,7 +23,7 @@ class Settings(TypedDict, total=False):
     bounds: Mapping[str, tuple[float | None, float | None]]  # None for an open end
     fixed: Mapping[str, float]
     solver_defaults: bool
-    exclude: Collection[int]  # row numbers, from 1
+    exclude: Collection[int]  # row numbers: the file's for a frame from `read`, else from 1
 
 
 def fit(
@@ -38,7 +36,7 @@ def fit(
     **settings: Unpack[Settings],
 ) -> Fit:
     """The least-squares fit of the numbers as typed. A row with a NaN or None is left out."""
-    return fit_problem(_problem(x, y, model, intercept, weights, start, settings))
+    return _run(x, y, model, intercept, weights, start, settings).fit
 
 
 def compare(
@@ -49,9 +47,9 @@ def compare(
     weights: ArrayLike | str | None = None,
     start: Mapping[str, float] | None = None,
     **settings: Unpack[Settings],
-) -> Comparison:
+) -> Results:
     """The fit, and the six Excel methods judged against it."""
-    return compare_methods(_problem(x, y, model, intercept, weights, start, settings))
+    return _run(x, y, model, intercept, weights, start, settings)
 
 
 def predict(fit: Fit, x: ArrayLike, confidence: float = 0.95, weight: ArrayLike | None = None) -> Predictions:
@@ -86,39 +84,46 @@ def _new_weights(weight: ArrayLike | None, count: int) -> Floats | None:
     return weights
 
 
-def _problem(
+def _run(
     x: ArrayLike,
     y: ArrayLike,
-    name: str,
+    model: str,
     intercept: bool,
     weights: ArrayLike | str | None,
     start: Mapping[str, float] | None,
     settings: Settings,
-) -> Problem:
+) -> Results:
     if unknown := settings.keys() - Settings.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     rule = weights if isinstance(weights, str) else None
     intercept_at = settings.get("intercept_at")
-    model = Model(
-        str(name),
-        intercept,
-        None if intercept_at is None else typed_number(str(intercept_at)),
-        rule,
-        _by_parameter(start, float, 'start={"b": 0.5}'),
-        _by_parameter(settings.get("bounds"), _ends, 'bounds={"b": (0, None)}'),
-        _by_parameter(settings.get("fixed"), float, 'fixed={"b": 0.5}'),
-        settings.get("solver_defaults", False),
+    analysis = Analysis(
+        model=str(model),
+        intercept=bool(intercept),
+        intercept_at=None if intercept_at is None else str(intercept_at),
+        weights=rule,
+        start=_by_parameter(start, _number, 'start={"b": 0.5}'),
+        bounds=_by_parameter(settings.get("bounds"), _ends, 'bounds={"b": (0, None)}'),
+        fixed=_by_parameter(settings.get("fixed"), _number, 'fixed={"b": 0.5}'),
+        solver_defaults=bool(settings.get("solver_defaults", False)),
+        exclude=frozenset(settings.get("exclude", ())),
     )
-    return pose(data_of(x, y, None if rule else weights), model, list(settings.get("exclude", ())))
+    if rule is not None and analysis.weight_rule is None:
+        raise InputError("input.unknown_weight_rule", rule=rule, rules=list(WEIGHT_RULES))
+    return run_on_columns(data_of(x, y, None if rule else weights), analysis)
 
 
-def _by_parameter(given: Any, convert: Callable[[Any], Setting], example: str) -> dict[str, Setting]:
+def _by_parameter(given: Any, spell: Callable[[Any], str], example: str) -> Named:
     try:
-        return {} if given is None else {str(name): convert(value) for name, value in given.items()}
+        return () if given is None else tuple((str(name), spell(value)) for name, value in given.items())
     except (AttributeError, TypeError, ValueError):
         raise InputError("input.bad_setting", text=str(given), example=example) from None
 
 
-def _ends(bounds: tuple[float | None, float | None]) -> tuple[float, float]:
-    low, high = bounds
-    return -math.inf if low is None else float(low), math.inf if high is None else float(high)
+def _number(value: float) -> str:
+    return in_full(float(value))
+
+
+def _ends(bounds: tuple[float | None, float | None]) -> str:
+    ends = zip(bounds, (-math.inf, math.inf), strict=True)
+    return ":".join("" if end is None or end == open_end else _number(end) for end, open_end in ends)

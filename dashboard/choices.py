@@ -1,206 +1,166 @@
-"""x, y, the model and its options."""
+"""The controls for x, y and the model."""
 
-import math
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from sixfit.analysis.request import Request
-from sixfit.base.display import in_full
+from sixfit.analysis.choices import Analysis
+from sixfit.analysis.preparing import columns_of
+from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
 from sixfit.base.tabular import text_of
-from sixfit.formula import PRESETS, Formula, parse, to_latex
-from sixfit.problem.choosing import choose, numeric_columns
-from sixfit.problem.data import typed_bounds, typed_number
-from sixfit.problem.model import MODELS, POLYNOMIALS, WEIGHT_RULES, Model, model_name
+from sixfit.formula import PRESETS
+from sixfit.problem.choosing import numeric_columns
+from sixfit.problem.model import MODELS, POLYNOMIALS, WEIGHT_RULES, model_name
 from sixfit.reading import Table
 
-from .sources import Source
-from .widgets import UNSET, literal, select, select_several
+from .parameters import show_parameters
+from .widgets import UNSET, bound, literal, select
+from .workspace import Source
 
-_ROW_ORDER = -1
+_ROW_ORDER = UNSET
 _BUILT_IN = ("linear", "polynomial", "exp", "log", "power")
 
 
-def show(source: Source, table: Table, first: Request, t: Translator) -> Request:
-    """Each control starts as in `first`. All are drawn before any is checked, so an error hides none."""
-    names = {column.position: column.name for column in numeric_columns(table)}
-    # Columns are chosen by position under the same headers; an example's headers change with the language.
-    headers = "" if source.example else str(hash(tuple(names.items())))
-    positions = {name: position for position, name in names.items()}
-    x, y = _x_and_y(table, first, names, source.key(f"{headers}-x"), source.key(f"{headers}-y"), t)
-    name, is_formula = _model_name(source, first.model.name, t)
-    parameters = st.container()
+def show(source: Source, table: Table, t: Translator) -> None:
+    """Nothing is checked here, so an error hides no control."""
+    analysis = _with_guesses(source.analysis, table)
+    chosen = [name for name in (*analysis.x, analysis.y) if name]
+    names = list(dict.fromkeys([*(column.name for column in numeric_columns(table)), *chosen]))
+    _x_and_y(source, analysis, names, t)
+    _model(source, t)
+    is_formula = analysis.model not in MODELS
+    if is_formula:
+        show_parameters(source, t)
     with st.expander(t("page.options"), key="options"):
-        others = [position for position in names if position not in (x, y)]
-        more_x = []
-        if others and x != _ROW_ORDER and (name == "linear" or is_formula):
-            key = source.key(f"{headers}-more_x")
-            st.session_state.setdefault(key, [positions.get(name) for name in (first.x or ())[1:]])
-            more_x = select_several(t("page.more_x"), others, key, names.__getitem__, t)
-        first_weights = positions.get(first.weights or "", first.model.weight_rule)
-        columns = {position: names[position] for position in others}
-        weights = _weights(columns, source.key(f"{headers}-weights"), first_weights, t)
-        intercept, intercept_text = ("fitted", "") if is_formula else _intercept(source, first.model, t)
-        solver_defaults = st.toggle(
+        others = [name for name in names if name not in (*analysis.x[:1], analysis.y)]
+        if others and analysis.x and (analysis.model == "linear" or is_formula or len(analysis.x) > 1):
+            more_x = bound(
+                source.key("more_x"),
+                [name for name in analysis.x[1:] if name in others],
+                lambda more: _change_columns(source, analysis, x=(analysis.x[0], *more)),
+                again=True,
+            )
+            st.multiselect(t("page.more_x"), others, placeholder=t("page.none"), **more_x)
+        _weights(source, others, t)
+        if not is_formula:
+            _intercept(source, t)
+        st.toggle(
             t("page.solver_defaults"),
-            first.model.solver_defaults,
-            key=source.key("solver_defaults"),
             help=t("page.solver_help"),
-            persist_state="session",
+            **bound(
+                source.key("solver_defaults"),
+                analysis.solver_defaults,
+                lambda on: source.change(solver_defaults=on),
+            ),
         )
-    with parameters:
-        typed = is_formula and name not in MODELS
-        as_first = first.model if name == first.model.name.strip() else Model()
-        settings = _parameters(source, parse(name), as_first, t) if typed else ({}, {}, {})
-    model = Model(
-        name,
-        intercept != "none",
-        typed_number(intercept_text) if intercept == "set" else None,
-        weights if isinstance(weights, str) and weights != UNSET else None,
-        *settings,
-        solver_defaults,
-    )
-    x_names = () if x == _ROW_ORDER else tuple(names[position] for position in (x, *more_x))
-    return Request(x_names, names[y], names[weights] if isinstance(weights, int) else None, model)
 
 
-def use_formula(source: Source, formula: str) -> None:
-    st.session_state[source.key("model")] = "formula"
-    st.session_state[source.key("formula")] = formula
-    st.rerun()
+def _with_guesses(analysis: Analysis, table: Table) -> Analysis:
+    """With x and y as a run takes them, or as it would for a plain line if the model is at fault."""
+    for attempt in (analysis, Analysis(x=analysis.x, against_order=analysis.against_order, y=analysis.y)):
+        with suppress(InputError):
+            return analysis.naming(columns_of(table, attempt))
+    return analysis
 
 
-def _x_and_y(
-    table: Table, first: Request, names: dict[int, str], x_key: str, y_key: str, t: Translator
-) -> tuple[int, int]:
-    state, guess = st.session_state, choose(table, first.x, first.y)
-    first_x, first_y = (_ROW_ORDER if v.column is None else v.column.position for v in (guess.x[0], guess.y))
-    before = state.get(x_key, first_x), state.get(y_key, first_y)
+def _change_columns(source: Source, shown: Analysis, **changes: Any) -> None:
+    """Once the user chooses one column, the other is no longer a guess."""
+    source.analysis = replace(source.analysis, x=shown.x, against_order=shown.against_order, y=shown.y)
+    source.change(**changes)
 
-    def swap_if_same() -> None:
-        if state[x_key] == state[y_key] and _ROW_ORDER not in before:
-            state[y_key], state[x_key] = before
 
-    words = (names | {_ROW_ORDER: t("page.row_order")}).__getitem__
+def _x_and_y(source: Source, analysis: Analysis, names: list[str], t: Translator) -> None:
+    x, y = next(iter(analysis.x), _ROW_ORDER), analysis.y
+
+    def take(new_x: str, new_y: str | None) -> None:
+        if new_x == new_y and x and y:  # choosing the other's column swaps the two
+            new_x, new_y = y, x
+        more = (name for name in analysis.x[1:] if name not in (new_x, new_y))
+        _change_columns(source, analysis, x=(new_x, *more) if new_x else (), against_order=not new_x, y=new_y)
+
     left, right = st.columns(2, gap="small")
     with left:
-        x = select("x", [*names, _ROW_ORDER], x_key, words, first=first_x, on_change=swap_if_same)
+        select(
+            "x",
+            [*names, _ROW_ORDER],
+            source.key("x"),
+            lambda name: name or t("page.row_order"),
+            x,
+            lambda name: take(name, y),
+        )
     with right:
-        y = select("y", list(names), y_key, words, first=first_y, on_change=swap_if_same)
-    return x, y
+        select("y", names, source.key("y"), str, y, lambda name: take(x, name))
 
 
-def _model_name(source: Source, first: str, t: Translator) -> tuple[str, bool]:
-    """The model's name or formula, and whether it is a formula."""
-    state = st.session_state
-    model_key, formula_key = source.key("model"), source.key("formula")
-    state.setdefault(formula_key, "a*x+b" if first in MODELS else first)
+def _model(source: Source, t: Translator) -> None:
+    model = source.analysis.model
+    if model not in MODELS:
+        source.formula = model
 
     def words(kind: str) -> str:
         if kind in PRESETS:
             return t(f"formula.preset_{kind}")
-        return (
-            t(f"page.model_{kind}")
-            if kind in ("polynomial", "formula")
-            else text_of(model_name(kind), t.language)
+        if kind in ("polynomial", "formula"):
+            return t(f"page.model_{kind}")
+        return text_of(model_name(kind), t.language)
+
+    def take(name: str) -> None:
+        x = source.analysis.x
+        takes_one_x = name in MODELS and name != "linear"
+        source.change(model=name, **({"x": x[:1]} if takes_one_x and len(x) > 1 else {}))
+
+    models = {kind: kind for kind in _BUILT_IN} | {"polynomial": "poly2", "formula": source.formula} | PRESETS
+    kinds = {name: kind for kind, name in models.items()} | dict.fromkeys(POLYNOMIALS, "polynomial")
+    kind = model if model in _BUILT_IN else kinds[model]
+    select(t("page.model"), list(models), source.key("model"), words, kind, lambda kind: take(models[kind]))
+    if model in POLYNOMIALS:
+        select(
+            t("page.order"),
+            list(POLYNOMIALS),
+            source.key("order"),
+            lambda name: str(POLYNOMIALS[name]),
+            model,
+            take,
         )
+    elif model not in MODELS:
+        typed = bound(source.key("formula"), model, lambda text: take(text.strip()))
+        st.text_input(t("page.formula"), help=literal(t("page.formula_help")), **typed)
 
-    def fill_in_preset() -> None:
-        state[formula_key] = PRESETS.get(state[model_key], state[formula_key])
 
-    def mark_as_typed() -> None:
-        state[model_key] = "formula"
-
-    first_kind = "polynomial" if first in POLYNOMIALS else first if first in MODELS else "formula"
-    kinds = [*_BUILT_IN, "formula", *PRESETS]
-    kind = select(t("page.model"), kinds, model_key, words, first=first_kind, on_change=fill_in_preset)
-    if kind == "polynomial":
-        orders = {name: str(order) for name, order in POLYNOMIALS.items()}
-        first_order = first if first in orders else None
-        return select(
-            t("page.order"), list(orders), source.key("order"), orders.__getitem__, first=first_order
-        ), False
-    if kind in _BUILT_IN:
-        return kind, False
-    text = st.text_input(
-        t("page.formula"),
-        key=formula_key,
-        help=literal(t("page.formula_help")),
-        on_change=mark_as_typed,
-        persist_state="session",
+def _weights(source: Source, columns: list[str], t: Translator) -> None:
+    analysis = source.analysis
+    words = {UNSET: t("page.no_weights")} | {rule: rule.replace("^2", "²") for rule in WEIGHT_RULES}
+    words |= {name: t("page.weight_column", name=name) for name in (*columns, analysis.weight_column) if name}
+    select(
+        t("page.weights"),
+        list(words),
+        source.key("weights"),
+        words.__getitem__,
+        analysis.weight_rule or analysis.weights,
+        lambda weights: source.change(weights=weights or None),
     )
-    return text.strip(), True
 
 
-def _weights(columns: dict[int, str], key: str, first: int | str | None, t: Translator) -> int | str:
-    words: dict[int | str, str] = {UNSET: t("page.no_weights")}
-    words |= {rule: rule.replace("^2", "²") for rule in WEIGHT_RULES}
-    words |= {position: t("page.weight_column", name=name) for position, name in columns.items()}
-    return select(t("page.weights"), list(words), key, words.__getitem__, first=first)
-
-
-def _intercept(source: Source, first: Model, t: Translator) -> tuple[str, str]:
-    ways = ("fitted", "none", "set")
-    first_way = "set" if first.intercept_at is not None else "fitted" if first.intercept else "none"
-    way = select(
+def _intercept(source: Source, t: Translator) -> None:
+    analysis = source.analysis
+    ways: dict[str, dict[str, object]] = {
+        "fitted": {"intercept": True},
+        "none": {"intercept": False},
+        "set": {"intercept_at": "1"},
+    }
+    select(
         t("tables.intercept"),
-        ways,
+        list(ways),
         source.key("intercept"),
         lambda way: t(f"page.intercept_{way}"),
-        first_way,
+        "set" if analysis.intercept_at is not None else "fitted" if analysis.intercept else "none",
+        lambda way: source.change(**ways[way]),
     )
-    if way != "set":
-        return way, ""
-    return way, st.text_input(
-        t("page.intercept_value"),
-        _text(first.intercept_at) or "1",
-        key=source.key("intercept_at"),
-        persist_state="session",
-    )
-
-
-def _parameters(
-    source: Source, formula: Formula, first: Model, t: Translator
-) -> tuple[dict[str, float], dict[str, tuple[float, float]], dict[str, float]]:
-    """Starting values, bounds and held values. Each formula has its own, even with the same letters."""
-    st.latex(f"y = {to_latex(formula.tree)}")
-    with st.expander(t("page.parameters"), key="parameters"):
-        entered = {
-            name: _parameter(name, source.key(f"{hash(formula.tree)}-{name}"), first, t)
-            for name in formula.parameters
-        }
-    start: dict[str, float] = {}
-    fixed: dict[str, float] = {}
-    bounds = {}
-    for name, (value, low, high, held) in entered.items():
-        if value:
-            (fixed if held else start)[name] = typed_number(value)
-        if (low or high) and name not in fixed:
-            bounds[name] = typed_bounds(low, high)
-    return start, bounds, fixed
-
-
-def _parameter(name: str, key: str, first: Model, t: Translator) -> tuple[str, str, str, bool]:
-    least, most = first.bounds.get(name, (None, None))
-    boxes = {
-        "start": (literal(name), t("page.auto"), first.fixed.get(name, first.start.get(name))),
-        "low": (t("page.low"), "", least),
-        "high": (t("page.high"), "", most),
-    }
-    value, low, high = (
-        column.text_input(
-            label, _text(number), key=f"{key}-{part}", placeholder=hint, persist_state="session"
-        ).strip()
-        for column, (part, (label, hint, number)) in zip(
-            st.columns(3, gap="xsmall"), boxes.items(), strict=True
+    if analysis.intercept_at is not None:
+        typed = bound(
+            source.key("intercept_at"), analysis.intercept_at, lambda text: source.change(intercept_at=text)
         )
-    )
-    hold = literal(t("page.hold", name=name))
-    held = st.checkbox(
-        hold, name in first.fixed, key=f"{key}-hold", disabled=not value, persist_state="session"
-    )
-    return value, low, high, held
-
-
-def _text(number: float | None) -> str:
-    return in_full(number) if number is not None and math.isfinite(number) else ""
+        st.text_input(t("page.intercept_value"), **typed)

@@ -29,6 +29,20 @@ if (!window.sixfitStarted) {
     setTimeout(() => { box.blur(); box.focus(); }, 30);
   });
 
+  // See clipboard.py.
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest('[class*="st-key-copy-"] button');
+    if (!button) return;
+    const text = new Promise((resolve) => { window.sixfitDeliver = resolve; });
+    const item = new ClipboardItem({ "text/plain": text.then((made) => new Blob([made], { type: "text/plain" })) });
+    const tell = (copied) => {
+      button.dataset.copied = copied;
+      setTimeout(() => delete button.dataset.copied, 3000);
+    };
+    button.dataset.copied = "soon";
+    navigator.clipboard.write([item]).then(() => tell(true), () => tell(false));
+  }, true);
+
   new MutationObserver(() => {
     for (const element of document.querySelectorAll(STREAMLIT_SPEAKS)) {
       const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);

@@ -1,7 +1,6 @@
 """The page's order: the table and the choices on the left, one view of the results on the right."""
 
 import json
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,17 +9,26 @@ import streamlit as st
 from sixfit.base.errors import InputError
 from sixfit.base.messages import LANGUAGES, Language, Translator
 from sixfit.present.markup import results_css
+from sixfit.reading import Table
 
-from . import choices, grid, reading, sources
-from .analysis import Analysis, analyse
-from .exclusions import Exclusions
-from .refusal import show_refusal
-from .sources import Source
+from . import choices, editor, reading, sources
+from .keeping import keep, meet_the_tab
+from .notices import show_refusal
 from .views import VIEWS, show_view
 from .widgets import switch
-from .wording import PageTranslator, streamlit_words
+from .wording import streamlit_words
+from .work import work_on
+from .workspace import Source
 
 _LANGUAGE_NAMES = {"en": "English", "ja": "日本語"}
+# Words that the style sheets put on the page.
+_STYLED_WORDS = (
+    "page.upload",
+    "page.upload_hint",
+    "page.upload_too_large",
+    "page.streamlit_copied",
+    "page.not_copied",
+)
 
 
 def show_page() -> None:
@@ -31,67 +39,62 @@ def show_page() -> None:
         # On a narrow window the results come between these two.
         above, below = st.container(key="choices"), st.container(key="table")
     with above:
+        meet_the_tab()
         t = _masthead()
         source = sources.show(t)
         st.html(_script(t.language), unsafe_allow_javascript=True)
         sheets, chooser = st.container(), st.container()
-    panel, editor, progress = below.container(), below.container(), results.empty()
+    progress = results.empty()
 
-    options = reading.overruled(source)
-    table = exclusions = None
-    outcome: Analysis | InputError
+    table = None
+    outcome: Table | InputError
     try:
-        try:
-            table, first = reading.read(source, options, t, progress)
-        finally:  # a table that cannot be read needs these controls most
-            with sheets:
-                reading.show_sheets(source, table, t)
-            with panel:
-                reading.show_panel(source, table, t)
-        with editor:
-            edited = grid.show(source, table, t)
-        exclusions = Exclusions(source, table, edited)
+        outcome = table = reading.read(source, t, progress)
         with chooser:
-            request = replace(choices.show(source, edited, first, t), exclude=exclusions.rows)
-        outcome = Analysis(source, options, request, analyse(edited, request, t, progress), exclusions)
+            choices.show(source, table, t)
     except InputError as error:
         outcome = error
+    with sheets:
+        reading.show_sheets(source, t)
+    with below:
+        reading.show_panel(source, table, t)
+        if table:
+            editor.show(source, table, t)
+        editor.show_undo(source, t)
+        sources.show_start_over(t)
+    keep()
     with results:
-        _results(outcome, source, exclusions, t)
+        _results(source, outcome, t)
 
 
 @st.fragment
-def _results(
-    outcome: Analysis | InputError, source: Source, exclusions: Exclusions | None, t: Translator
-) -> None:
-    """Reruns alone. A control in here that changes the inputs asks for the whole page with `st.rerun`."""
+def _results(source: Source, table: Table | InputError, t: Translator) -> None:
+    """Reruns alone. A control in here that changes more than a question asks for the page with `st.rerun`."""
     view = switch(t("page.view"), VIEWS, "view", lambda view: t(f"page.view_{view}"))
     with st.container(key="results"):
         try:
-            if isinstance(outcome, InputError):
-                raise outcome
-            show_view(view, outcome, t)
+            if isinstance(table, InputError):
+                raise table
+            show_view(view, work_on(source, table, t))
         except InputError as error:
-            show_refusal(error, source, exclusions, t)
+            show_refusal(error.message, source, t)
 
 
 def _masthead() -> Translator:
     browser: Language = "ja" if (st.context.locale or "").lower().startswith("ja") else "en"
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.html('<h1 class="brand">six<span>fit</span></h1>', width="content")
-        language = switch(
-            "Language / 言語", LANGUAGES, "language", _LANGUAGE_NAMES.__getitem__, first=browser
-        )
-    return PageTranslator(language)
+        language = switch("Language / 言語", LANGUAGES, "language", _LANGUAGE_NAMES.__getitem__, browser)
+    return Translator(language)
 
 
 @cache
 def _styles() -> str:
-    words = "".join(
-        f':root:lang({t.language}) {{ --upload: "{t("page.upload")}"; --hint: "{t("page.upload_hint")}";'
-        f' --too-large: "{t("page.upload_too_large")}"; }}'
-        for t in map(Translator, LANGUAGES)
-    )
+    def words_in(t: Translator) -> str:
+        properties = (f'--{key.removeprefix("page.")}: "{t(key)}";' for key in _STYLED_WORDS)
+        return f":root:lang({t.language}) {{ {' '.join(properties)} }}"
+
+    words = "".join(words_in(Translator(language)) for language in LANGUAGES)
     sheets = (sheet.read_text(encoding="utf-8") for sheet in sorted(Path(__file__).parent.glob("*.css")))
     return f"<style>{words}{results_css()}{''.join(sheets)}</style>"
 

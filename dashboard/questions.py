@@ -1,77 +1,44 @@
-"""The boxes where the user asks questions of the fit, and the questions that they now hold."""
-
-from dataclasses import replace
+"""The boxes where the user asks questions of the fit."""
 
 import streamlit as st
 
-from sixfit.answers import Questions
-from sixfit.base.messages import Translator
-from sixfit.problem.data import typed_number
-
-from .analysis import Analysis
-
-_DEFAULT_PERCENT = 95.0
+from .widgets import bound
+from .work import Work
 
 
-def ask_percent(label: str, key: str) -> float:
-    percent = st.number_input(
-        label, 50.0, 99.9999, _DEFAULT_PERCENT, 1.0, "%g", key=key, width=190, persist_state="session"
-    )
-    return _fraction(percent)
+def ask_percent(work: Work, label: str, setting: str) -> None:
+    def apply(percent: float) -> None:
+        work.source.change(**{setting: round(percent / 100, 10)})
+
+    percent = round(100 * getattr(work.analysis, setting), 8)
+    low, high = min(50.0, percent), max(99.9999, percent)
+    st.number_input(label, low, high, step=1.0, format="%g", width=190, **bound(setting, percent, apply))
 
 
-def ask_confidence(t: Translator) -> float:
-    return ask_percent(t("page.confidence"), "confidence")
+def ask_confidence(work: Work) -> None:
+    ask_percent(work, work.t("page.confidence"), "confidence")
 
 
-def ask_values(analysis: Analysis, question: str, label: str, hint: str, t: Translator) -> None:
-    """The box for "predict" or "invert", with the settings of the interval beside it."""
+def ask_values(work: Work, question: str, label: str, hint: str) -> None:
+    """The box for "predict" or "inverse", with the settings of the interval beside it."""
+    source, analysis, t = work.source, work.analysis, work.t
+
+    def apply(text: str) -> None:
+        lines = tuple(line for line in text.splitlines() if line.strip())
+        source.change(**{question: lines}, locale=st.context.locale)
+
     left, right = st.columns([3, 2])
-    left.text_area(label, key=_key(analysis, question), height=110, placeholder=hint, persist_state="session")
+    typed = bound(source.key(question), "\n".join(getattr(analysis, question)), apply)
+    left.text_area(label, height=110, placeholder=hint, **typed)
     with right, st.container(horizontal=True):
-        ask_confidence(t)
-        if question == "invert":
-            st.number_input(
-                t("page.readings"),
-                1,
-                10_000,
-                key=_key(analysis, "readings"),
-                width=190,
-                persist_state="session",
+        ask_confidence(work)
+        if question == "inverse":
+            count = bound("readings", analysis.readings, lambda count: source.change(readings=count))
+            st.number_input(t("page.readings"), 1, 1_000_000, width=190, **count)
+        if work.fit.problem.weight_column is not None or analysis.new_weight:
+            weight = bound(
+                "new_weight",
+                analysis.new_weight or "",
+                lambda text: source.change(new_weight=text.strip() or None),
             )
-        if analysis.fit.problem.weight_column is not None:
-            st.text_input(
-                t("page.new_weight"), key=_key(analysis, "weight"), width=190, persist_state="session"
-            )
-
-
-def asked(analysis: Analysis, *questions: str) -> Questions:
-    """What the named boxes hold, whether or not they are on show."""
-    state, data = st.session_state, analysis.fit.problem.data
-
-    def lines(question: str) -> list[str]:
-        return [line for line in state.get(_key(analysis, question), "").splitlines() if line.strip()]
-
-    result = Questions(
-        readings=state.get(_key(analysis, "readings"), 1),
-        confidence=_fraction(state.get("confidence", _DEFAULT_PERCENT)),
-    )
-    if questions and data.weights is not None and (weight := lines("weight")):
-        result = replace(result, new_weight=typed_number(weight[0]))
-    if "predict" in questions:
-        result = replace(result, predict=data.points(lines("predict")))
-    if "invert" in questions and len(data.x) == 1:
-        values, names = data.readings(lines("invert"))
-        result = replace(result, inverse=values, inverse_names=names)
-    return result
-
-
-def _key(analysis: Analysis, box: str) -> str:
-    """Values typed for one column mean nothing for another."""
-    problem = analysis.fit.problem
-    variables = problem.x if box == "predict" else (problem.y,)
-    return analysis.source.key(f"{box}-{[v.column and v.column.position for v in variables]}")
-
-
-def _fraction(percent: float) -> float:
-    return round(percent / 100, 10)
+            st.text_input(t("page.new_weight"), width=190, **weight)

@@ -1,20 +1,18 @@
 """How the table was read, with a way to overrule each decision."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sixfit.analysis.request import Request
-from sixfit.analysis.stored import open_table
+from sixfit.analysis.opening import open_table
+from sixfit.analysis.preparing import prepared
 from sixfit.base.messages import Translator
-from sixfit.reading import ReadOptions, Table
+from sixfit.reading import Table, read_table
 
-from .sources import Source
 from .state import forget_results, remembered
-from .widgets import UNSET, select
+from .widgets import UNSET, bound, select
+from .workspace import Source
 
 _CHOICES: dict[str, Sequence[object]] = {
     "separator": (",", "\t", ";", " ", "|"),
@@ -27,47 +25,48 @@ _CHOICES: dict[str, Sequence[object]] = {
 _NAMES = {",": "comma", "\t": "tab", ";": "semicolon", " ": "space", "|": "bar", ".": "point"}
 
 
-def overruled(source: Source) -> ReadOptions:
-    keys = {name: source.key(name) for name in ("header_row", *_CHOICES, "keep_totals")}
-    chosen: dict[str, Any] = {
-        name: value
-        for name, key in (keys | {"sheet": source.sheet_key}).items()
-        if (value := st.session_state.get(key, UNSET)) != UNSET
-    }
-    return ReadOptions(**chosen)
+def read(source: Source, t: Translator, progress: DeltaGenerator) -> Table:
+    """The table with its edits. The first reading takes up any analysis that the file carries."""
 
-
-def read(
-    source: Source, options: ReadOptions, t: Translator, progress: DeltaGenerator
-) -> tuple[Table, Request]:
-    """The table, and the choices that it starts with: an example's, or those that it was exported with."""
-
-    def afresh() -> tuple[Table, Request]:
+    def afresh() -> Table:
         forget_results()
         with progress, st.spinner(t("page.reading")):
-            how = options if source.file_name else replace(options, encoding="utf-8")
-            table, stored = open_table(source.data, how)
-        return table, stored or (Request(model=source.example.model) if source.example else Request())
+            if source.opened:
+                return read_table(source.data, source.analysis.reading, source.analysis.named_columns)
+            table, analysis, notices = open_table(source.data, source.analysis.chosen())
+            source.start(analysis.changed(sheet=table.read_as.sheet), notices)
+            return table
 
-    return remembered("table", (source, options), afresh)
+    def inputs() -> object:
+        return source, source.data, source.analysis.reading
+
+    table = remembered("table", inputs(), afresh)
+    remembered("table", inputs(), lambda: table)  # opening may have named the sheet
+    source.sheets, analysis = table.sheets, source.analysis
+    ready = remembered("prepared", (table, analysis.edits), lambda: prepared(table, analysis))
+    source.follow(ready)
+    return ready
 
 
-def show_sheets(source: Source, table: Table | None, t: Translator) -> None:
+def show_sheets(source: Source, t: Translator) -> None:
     """The list stays when the chosen sheet cannot be read."""
-    if table:
-        source.kept["sheets"] = table.sheets
-    if len(sheets := source.kept.get("sheets", ())) > 1:
-        _choose("sheet", sheets, source.sheet_key, table, t)
+    if len(source.sheets) > 1:
+        select(
+            t("page.sheet"),
+            source.sheets,
+            source.key("sheet"),
+            str,
+            source.analysis.sheet,
+            lambda name: source.change(sheet=name),
+        )
 
 
 def show_panel(source: Source, table: Table | None, t: Translator) -> None:
     panel = st.expander(t("page.how_read"), key="how_read", on_change="rerun")
     if not panel.open:
         return
-    found = table.read_as.header_row if table else None
-    unused = (
-        ("separator", "encoding") if table and table.sheets else () if source.file_name else ("encoding",)
-    )
+    analysis, found = source.analysis, table.read_as.header_row if table else None
+    unused = ("separator", "encoding") if source.sheets else () if source.file_name else ("encoding",)
     with panel:
         st.number_input(
             t("page.header_row"),
@@ -75,25 +74,35 @@ def show_panel(source: Source, table: Table | None, t: Translator) -> None:
             value=None,
             step=1,
             placeholder=t("page.auto") if found is None else t("page.auto_is", value=found),
-            key=source.key("header_row"),
-            persist_state="session",
+            **bound(source.key("header_row"), analysis.header_row, lambda row: source.change(header_row=row)),
         )
         for setting, choices in _CHOICES.items():
             if setting not in unused:
-                _choose(setting, choices, source.key(setting), table, t)
-        st.checkbox(t("page.keep_totals"), key=source.key("keep_totals"), persist_state="session")
+                _choose(source, setting, choices, table, t)
+        st.checkbox(
+            t("page.keep_totals"),
+            **bound(
+                source.key("keep_totals"), analysis.keep_totals, lambda on: source.change(keep_totals=on)
+            ),
+        )
 
 
-def _choose(setting: str, choices: Sequence[object], key: str, table: Table | None, t: Translator) -> None:
+def _choose(
+    source: Source, setting: str, choices: Sequence[object], table: Table | None, t: Translator
+) -> None:
     """The first choice leaves it to the reader, and shows what the reader decided."""
-    automatic = st.session_state.get(key, UNSET) == UNSET
-    decided = getattr(table.read_as, setting) if table and automatic else None
+    chosen = getattr(source.analysis, setting)
+    decided = getattr(table.read_as, setting) if table and chosen is None else None
 
     def words(choice: object) -> str:
         if choice == UNSET:
             return t("page.auto") if decided is None else t("page.auto_is", value=words(decided))
-        if setting in ("sheet", "encoding") or choice not in choices:
+        if setting == "encoding" or choice not in choices:
             return str(choice)
         return t(f"page.read_{_NAMES.get(str(choice), str(choice).lower())}")
 
-    select(t(f"page.{setting}"), [UNSET, *choices], key, words)
+    def apply(choice: object) -> None:
+        source.change(**{setting: None if choice == UNSET else choice})
+
+    options = list(dict.fromkeys([UNSET, *choices, UNSET if chosen is None else chosen]))
+    select(t(f"page.{setting}"), options, source.key(setting), words, chosen, apply)

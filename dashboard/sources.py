@@ -1,77 +1,93 @@
-"""Where the table comes from: the paste box, a file or an example. Each table has its own settings."""
+"""Where the table comes from: the paste box, a file or an example."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from codecs import BOM_UTF8
+from uuid import uuid4
 
 import streamlit as st
 
-from sixfit.analysis.examples import EXAMPLES, Example
-from sixfit.base.messages import Translator
+from sixfit.analysis.examples import EXAMPLES
+from sixfit.analysis.opening import open_table
+from sixfit.analysis.preparing import prepared
+from sixfit.analysis.saving import Saved
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Message, Translator
+from sixfit.base.notices import Notice
 
-from .widgets import select
-
-
-@dataclass(frozen=True)
-class Source:
-    id: str  # new for each table that is pasted or uploaded
-    version: object  # changes when the contents do
-    data: bytes = field(compare=False, repr=False)
-    file_name: str | None = None
-    example: Example | None = None
-
-    @property
-    def sheet_key(self) -> str:
-        return f"{self.id}-sheet"
-
-    @property
-    def kept(self) -> dict[str, Any]:
-        """What the session holds for this table outside its widgets, dropped when it is replaced."""
-        kept: dict[str, Any] = st.session_state.setdefault(f"{self.id}-kept", {})
-        return kept
-
-    def key(self, setting: str) -> str:
-        """Where the session keeps a setting of this table. Each sheet of a workbook has its own."""
-        return f"{self.id}-{st.session_state.get(self.sheet_key, '')}-{setting}"
+from .keeping import keep, start_over, workspace
+from .output import show_notes
+from .widgets import bound, select
+from .workspace import Source
 
 
 def show(t: Translator) -> Source:
-    text = st.text_area(
-        t("page.paste"), key="paste", height=84, placeholder=t("page.paste_hint"), on_change=_take_up_paste
+    held = workspace()
+    st.text_area(
+        t("page.paste"),
+        height=84,
+        placeholder=t("page.paste_hint"),
+        **bound("paste", held.pasted, _take_up_paste),
     )
     # Any type is let in: the reader goes by the contents, and can say how to save what it cannot read.
-    file = st.file_uploader(
-        t("page.upload"), key="upload", on_change=_take_up_upload, label_visibility="collapsed"
-    )
+    st.file_uploader(t("page.upload"), key="upload", on_change=_take_up_upload, label_visibility="collapsed")
+    if said := st.session_state.pop("about_upload", None):
+        show_notes([said], t)
     examples = {example.id: example for example in EXAMPLES}
-    own = ({"paste": t("page.pasted")} if text.strip() else {}) | ({"upload": file.name} if file else {})
+    own = {
+        way: source.file_name or t("page.pasted")
+        for way, source in held.sources.items()
+        if not source.example
+    }
     names = own | {example.id: t(example.title) for example in EXAMPLES}
-    chosen = select(t("page.source"), list(names), "source", names.__getitem__)
-    if chosen == "paste":
-        return Source(_id("paste"), text, text.encode(errors="replace"))
-    if file is not None and chosen == "upload":
-        return Source(_id("upload"), file.file_id, file.getvalue(), file.name)
-    return Source(chosen, t.language, examples[chosen].table(t.language).encode(), example=examples[chosen])
+    chosen = held.settings["source"] = select(t("page.source"), list(names), "source", names.__getitem__)
+    if example := examples.get(chosen):
+        source = held.sources.setdefault(chosen, Source(chosen, b"", None, example, example.analysis, True))
+        source.data = _as_file(example.table(t.language))
+    return held.sources[chosen]
 
 
-def _take_up_paste() -> None:
-    """Text that keeps most of its lines is the same table, corrected."""
-    state = st.session_state
-    before, state["pasted_lines"] = state.get("pasted_lines", set()), set(state["paste"].splitlines())
-    if 2 * len(before & state["pasted_lines"]) <= len(before):
-        _start_afresh("paste")
-    state["source"] = "paste"
+def show_start_over(t: Translator) -> None:
+    if workspace().has_work:
+        st.button(t("page.start_over"), type="tertiary", icon=":material/restart_alt:", on_click=start_over)
+
+
+def _as_file(text: str) -> bytes:
+    """The mark leaves no encoding to guess, for the command and for Excel as for the page."""
+    return BOM_UTF8 + text.encode(errors="replace")
+
+
+def _take_up_paste(text: str) -> None:
+    """Another table starts afresh: the last one's decimal mark, hidden in a closed panel, would spoil it."""
+    held, data = workspace(), _as_file(text)
+    held.pasted, held.settings["source"] = text, "paste"
+    if not text.strip():
+        held.sources.pop("paste", None)
+    elif "paste" not in held.sources or not held.sources["paste"].correct(data):
+        held.sources["paste"] = Source(uuid4().hex, data)
 
 
 def _take_up_upload() -> None:
-    _start_afresh("upload")
-    st.session_state["source"] = "upload"
+    """The table outlives its file in the box, which Streamlit empties by itself after a lost connection."""
+    held, file = workspace(), st.session_state["upload"]
+    if file is None:
+        return
+    if file.name.lower().endswith(".json"):
+        st.session_state["about_upload"] = _take_up_analysis(
+            held.sources[held.settings["source"]], file.getvalue()
+        )
+    else:
+        held.sources["upload"], held.settings["source"] = (
+            Source(uuid4().hex, file.getvalue(), file.name),
+            "upload",
+        )
+    keep()
 
 
-def _id(way: str) -> str:
-    return f"{way}{st.session_state.get(f'{way}_count', 0)}"
-
-
-def _start_afresh(way: str) -> None:
-    """The last table's decimal mark or intercept, hidden in a closed panel, would spoil this one's fit."""
-    st.session_state.pop(f"{_id(way)}-kept", None)
-    st.session_state[f"{way}_count"] = st.session_state.get(f"{way}_count", 0) + 1
+def _take_up_analysis(source: Source, contents: bytes) -> Message:
+    try:
+        table, analysis, notices = open_table(source.data, {}, Saved.from_json(contents))
+        for name in analysis.named_columns:
+            prepared(table, analysis).column(name)
+    except InputError as error:
+        return Notice("page.analysis_not_applied", level="error", reason=error.message)
+    source.start(analysis.changed(sheet=table.read_as.sheet), notices)
+    return Message("page.analysis_applied")

@@ -1,4 +1,4 @@
-"""What a session keeps between runs. Nothing is shared among sessions, so none can see another's data."""
+"""What a session has worked out. Nothing is shared among sessions, so none can see another's data."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -22,10 +22,10 @@ def remembered(slot: str, inputs: object, compute: Callable[[], Result]) -> Resu
     result: Result
     _, result, refusal = slots[slot]
     if refusal is not None:
-        raise InputError(refusal.key, **refusal.values)
+        raise InputError.of(refusal)
     return result
 
 
 def forget_results() -> None:
     """Free what was worked out from a table that has been replaced."""
-    st.session_state["remembered"].clear()
+    st.session_state.get("remembered", {}).clear()

@@ -1,21 +1,21 @@
-"""Widgets that keep their values through a change of language or view, and output that stays plain text."""
+"""Widgets that show a value held elsewhere, and hand a change to `apply`.
+
+Streamlit forgets a widget that is hidden, relabelled or reloaded, so none is trusted to hold anything.
+Without `apply`, the value is a setting of the page, kept in the workspace under the widget's key.
+"""
 
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from sixfit.base.messages import Message, Translator
-from sixfit.base.tabular import Tabular
-from sixfit.present.markup import Tone, first_rows_html, notes_html
+from .keeping import keep, workspace
 
 Option = TypeVar("Option")
+Apply = Callable[[Any], None]
 UNSET = ""  # the option that stands for no choice; Streamlit shows None as an empty box
-MOST_ROWS_SHOWN = 100
-_MOST_ROWS_COPIED = 5000
-_ROWS_WITHOUT_SCROLLING = 16
 
 
 def literal(text: str) -> str:
@@ -23,11 +23,25 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", text)
 
 
-def _hold(key: str, options: Sequence[object], first: object) -> None:
-    """Setting the value anew makes the browser take it up under its new label, where it would reset."""
-    first = options[0] if first is None else first
-    value = st.session_state.get(key, first)
-    st.session_state[key] = value if value in options else first
+def bound(key: str, value: object, apply: Apply, again: bool = False) -> dict[str, Any]:
+    """Keywords for any widget. Setting the value `again` would wipe what is being typed, so few need it."""
+
+    def changed() -> None:
+        apply(st.session_state[key])
+        keep()
+
+    if again or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": changed}
+
+
+def _choice(key: str, options: Sequence[object], value: object, apply: Apply | None) -> dict[str, Any]:
+    """Set each time, or the browser would reset a choice whose label has changed language."""
+    if apply is None:
+        settings = workspace().settings
+        value = settings[key] if settings.get(key) in options else value
+        return _choice(key, options, value, lambda chosen: settings.update({key: chosen}))
+    return bound(key, value if value in options else options[0], apply, again=True)
 
 
 def select(
@@ -35,22 +49,12 @@ def select(
     options: Sequence[Option],
     key: str,
     words: Callable[[Option], str] = str,
-    first: Option | None = None,
-    **more: Any,
+    value: Option | None = None,
+    apply: Apply | None = None,
 ) -> Option:
     """A drop-down list over untranslated ids."""
-    _hold(key, options, first)
-    chosen: Option = st.selectbox(label, options, format_func=words, key=key, persist_state="session", **more)
+    chosen: Option = st.selectbox(label, options, format_func=words, **_choice(key, options, value, apply))
     return chosen
-
-
-def select_several(
-    label: str, options: Sequence[Option], key: str, words: Callable[[Option], str], t: Translator
-) -> list[Option]:
-    st.session_state[key] = [option for option in st.session_state.get(key, []) if option in options]
-    return st.multiselect(
-        label, options, format_func=words, key=key, placeholder=t("page.none"), persist_state="session"
-    )
 
 
 def switch(
@@ -58,14 +62,19 @@ def switch(
     options: Sequence[Option],
     key: str,
     words: Callable[[Option], str],
-    first: Option | None = None,
+    value: Option | None = None,
+    apply: Apply | None = None,
     **more: Any,
 ) -> Option:
     """A row of buttons over untranslated ids."""
-    _hold(key, options, first)
-    style: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session", "wrap": True}
+    style: dict[str, Any] = {"label_visibility": "collapsed", "wrap": True}
     chosen: Option = st.segmented_control(
-        label, options, format_func=words, key=key, required=True, **style | more
+        label,
+        options,
+        format_func=words,
+        required=True,
+        **_choice(key, options, value, apply),
+        **style | more,
     )
     return chosen
 
@@ -83,39 +92,3 @@ def progress_bar(text: str) -> Callable[[float], None]:
             place.progress(share, text)
 
     return report
-
-
-def show_notes(notes: Iterable[Message], t: Translator, tone: Tone = "remark") -> None:
-    if html := notes_html(notes, t, tone):
-        st.html(html)
-
-
-def show_table(table: Tabular, t: Translator, count: int | None = None) -> None:
-    """`count` is the number of rows in all, when `table` holds only the first."""
-    html = first_rows_html(table, t, MOST_ROWS_SHOWN, count)
-    st.html(f'<div class="{"tall" * (len(table.rows) > _ROWS_WITHOUT_SCROLLING)}">{html}</div>')
-
-
-def show_copy(
-    tables: Sequence[Tabular], name: str, t: Translator, whole: Callable[[], Sequence[Tabular]] | None = None
-) -> None:
-    """Ways back into Excel: text to copy, and a CSV file of the `whole` where `tables` are cut short."""
-
-    def joined(parts: Sequence[Tabular], separator: str) -> str:
-        return "\n".join(part.delimited(t.language, separator) for part in parts)
-
-    complete = whole is None or all(len(table.rows) < MOST_ROWS_SHOWN for table in tables)
-    with st.container(horizontal=True):
-        if sum(len(table.rows) for table in tables) <= _MOST_ROWS_COPIED and complete:
-            with st.popover(t("page.copy"), icon=":material/content_copy:", key=f"copy-{name}"):
-                st.caption(t("page.copy_hint"))
-                st.code(joined(tables, "\t"), language=None)
-        st.download_button(
-            "CSV",
-            # Excel reads a CSV as UTF-8 only after a byte-order mark.
-            lambda: joined(whole() if whole else tables, ",").encode("utf-8-sig"),
-            f"{name}.csv",
-            key=f"csv-{name}",
-            on_click="ignore",
-            icon=":material/download:",
-        )

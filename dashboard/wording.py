@@ -1,7 +1,6 @@
-"""The page's own controls in place of the command's options, and Streamlit's words translated."""
+"""Streamlit's own words, translated."""
 
 from sixfit.base.messages import Message, Translator
-from sixfit.present.markup import OPTION_HINT
 
 _STREAMLIT_WORDS = (
     "page.streamlit_select_all",
@@ -16,14 +15,6 @@ _STREAMLIT_WORDS = (
     "page.streamlit_copied",
     "page.streamlit_too_large",
 )
-
-
-class PageTranslator(Translator):
-    def __call__(self, what: str | Message, /, **values: object) -> str:
-        text = super().__call__(what, **values)
-        if isinstance(what, Message) and what.key.startswith("reading."):
-            return OPTION_HINT.sub(super().__call__("page.in_the_panel"), text)
-        return text
 
 
 def streamlit_words(t: Translator) -> dict[str, str]:

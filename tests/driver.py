@@ -41,6 +41,7 @@ def serving(folder, command=(SIXFIT, "--port")):
 class Driver:
     def __init__(self, browser, address, **options):
         options = {"viewport": {"width": 1366, "height": 768}, "locale": "en-US"} | options
+        options["permissions"] = ["clipboard-read", "clipboard-write"]
         self.page = browser.new_context(**options).new_page()
         self.foreign_requests = []
         self.page.on(
@@ -92,6 +93,30 @@ class Driver:
         box.get_by_role("combobox").fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
+
+    def copy(self, name):
+        """Presses a table's copy button, and gives the clipboard's text."""
+        button = self.page.locator(f".st-key-copy-{name} button:visible")
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        button.click()
+        self.page.wait_for_function("!document.querySelector('[data-copied=soon]')")
+        self.settle()
+        return self.clipboard()
+
+    def copy_code(self, box):
+        box.hover()
+        box.get_by_role("button").click()
+        return self.clipboard()
+
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def download(self, key, folder):
+        """Presses a download button, and gives the file."""
+        with self.page.expect_download() as download:
+            self.page.locator(f".st-key-{key} button:visible").click()
+        download.value.save_as(file := folder / download.value.suggested_filename)
+        return file
 
     def methods(self):
         """Each method's cells in the comparison."""

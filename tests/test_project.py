@@ -44,7 +44,7 @@ def test_both_languages_have_every_message_with_the_same_values(area):
 
 def test_every_key_in_the_source_has_a_message():
     keys = re.findall(rf'"({"|".join(CATALOGUES)})\.(\w+)"', "".join(sources("core", "dashboard")))
-    files = {"css", "html", "js", "xml", "comparison"}
+    files = {"css", "html", "js", "xml", "results"}
     assert keys
     assert [f"{area}.{key}" for area, key in keys if key not in CATALOGUES[area] and key not in files] == []
 

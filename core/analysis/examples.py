@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from ..base.messages import Language, Message
-from ..problem.model import Model
+from .choices import Analysis
 
 
 @dataclass(frozen=True)
 class Example:
     id: str
     rows: str  # cells parted by spaces, and rows by bars
-    model: Model = field(default_factory=Model)
+    analysis: Analysis = field(default_factory=Analysis)
 
     @property
     def title(self) -> Message:
@@ -37,17 +37,17 @@ EXAMPLES = (
         "calibration",
         "STD1 1 0.0524 | STD2 2 0.1011 | STD3 5 0.2563 | STD4 10 0.4921 | STD5 20 1.013 | STD6 50 2.441 |"
         "STD7 100 5.108 | A _ 0.318 | A _ 0.326 | B _ 1.87 | C _ 6.02",
-        Model(weight_rule="1/x^2"),
+        Analysis(weights="1/x^2"),
     ),
     Example(
         "years",
         "2014 31.5 | 2015 36.2 | 2016 44.8 | 2017 49.1 | 2018 52.7 | 2019 53.0 | 2020 55.4 | 2021 54.9 |"
         "2022 58.8 | 2023 64.1 | 2024 73.6 | 2025 86.0",
-        Model("poly3"),
+        Analysis(model="poly3"),
     ),
     Example(
         "saturation",
         "1 21.8 | 2 37.1 | 3 51.9 | 5 68.2 | 7 80.6 | 10 88.1 | 15 95.3 | 20 95.8 | 30 97.4",
-        Model("a*(1-EXP(-b*x))"),
+        Analysis(model="a*(1-EXP(-b*x))"),
     ),
 )

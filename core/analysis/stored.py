@@ -1,65 +1,43 @@
-"""The columns and model that an exported workbook carries, so that opening it again gives the same fit.
+"""The analysis that an exported workbook carries.
 
-They are JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which hold 255 characters each.
+It is JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which hold 255 characters each.
 """
 
 import io
-import json
 from collections.abc import Sequence
 from dataclasses import replace
-from textwrap import wrap
 
-from ..base.errors import InputError
-from ..problem.model import Model
-from ..reading import ReadOptions, Table, read_table
-from .request import Request
+from ..base.display import in_full
+from .choices import OF_THE_DATA, Analysis
+from .options import READING
+from .results import Results
+from .saving import AS_EXPORTED, Saved
 
-_FORMAT = 1
 _PART = "docProps/custom.xml"
-_LARGEST_PART = 1_000_000
-_AS_EXPORTED = ReadOptions(sheet="1", header_row=1, layout="columns", months=False)
+_LARGEST_PART = 50_000_000
+_PIECE = 255
 
 
-def properties_of(request: Request, rows: int) -> dict[str, str]:
-    model = request.model
-    settings = {
-        "format": _FORMAT,
-        "rows": rows,
-        "x": request.x,
-        "y": request.y,
-        "weights": request.weights,
-        "model": model.name,
-        "intercept": model.intercept,
-        "intercept_at": model.intercept_at,
-        "weight_rule": model.weight_rule,
-        "start": dict(model.start),
-        "bounds": {name: [repr(float(end)) for end in ends] for name, ends in model.bounds.items()},
-        "fixed": dict(model.fixed),
-        "solver_defaults": model.solver_defaults,
-    }
+def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[str, str]:
+    """For a workbook whose `sheet` holds the rows used, under `headers`: each x, then y, then any weights."""
+    count = len(results.problem.x)
+    y, *weights = headers[count:]
+    analysis = replace(
+        _with_plain_questions(results).without(*OF_THE_DATA, "against_order", *(o.field for o in READING)),
+        **AS_EXPORTED,
+        sheet=sheet,
+        x=tuple(headers[:count]),
+        y=y,
+        weights=results.analysis.weight_rule or next(iter(weights), None),
+    )
     # With no spaces, nothing is lost if a program trims the pieces.
-    text = json.dumps(settings, separators=(",", ":"), default=float).replace(" ", "\\u0020")
-    return {f"sixfit.{number}": piece for number, piece in enumerate(wrap(text, 255), 1)}
+    text = Saved(analysis, rows=results.problem.n).to_json(separators=(",", ":")).replace(" ", "\\u0020")
+    starts = range(0, len(text), _PIECE)
+    return {f"sixfit.{number}": text[start : start + _PIECE] for number, start in enumerate(starts, 1)}
 
 
-def open_table(data: bytes, options: ReadOptions, wanted: Sequence[str] = ()) -> tuple[Table, Request | None]:
-    """The table, and the request that it was exported with, if sixfit wrote it and its columns remain."""
-    if options == ReadOptions() and (stored := _stored(data)):
-        request, rows = stored
-        try:
-            table = read_table(data, _AS_EXPORTED)
-            # An exported row is data, even if it happens to be the sum of the others.
-            if table.set_aside and table.set_aside[0].row <= rows + 1:
-                table = read_table(data, replace(_AS_EXPORTED, keep_totals=True))
-            names = [table.column(name).name for name in (*(request.x or ()), request.y or "")]
-            weights = request.weights and table.column(request.weights).name
-            return table, replace(request, x=tuple(names[:-1]), y=names[-1], weights=weights)
-        except InputError:
-            pass  # the user has remade the sheet, so it is read like any other
-    return read_table(data, options, wanted), None
-
-
-def _stored(data: bytes) -> tuple[Request, int] | None:
+def stored_json(data: bytes) -> str | None:
+    """None unless `data` is a workbook that sixfit wrote."""
     if not data.startswith(b"PK"):
         return None
     from xml.etree import ElementTree
@@ -68,20 +46,22 @@ def _stored(data: bytes) -> tuple[Request, int] | None:
     try:
         with ZipFile(io.BytesIO(data)) as package, package.open(_PART) as part:
             properties = ElementTree.fromstring(part.read(_LARGEST_PART))
-        pieces = {found.get("name"): "".join(found.itertext()).strip() for found in properties}
-        settings = json.loads(
-            "".join(pieces.get(f"sixfit.{number + 1}", "") for number in range(len(pieces)))
-        )
-        model = Model(
-            settings["model"],
-            settings["intercept"],
-            settings["intercept_at"],
-            settings["weight_rule"],
-            settings["start"],
-            {name: (float(low), float(high)) for name, (low, high) in settings["bounds"].items()},
-            settings["fixed"],
-            settings["solver_defaults"],
-        )
-        return Request(tuple(settings["x"]), settings["y"], settings["weights"], model), int(settings["rows"])
-    except Exception:  # not ours, or damaged: the reader says which
+    except Exception:  # not ours, or damaged in any of many ways: the reader says which
         return None
+    pieces = {found.get("name"): "".join(found.itertext()).strip() for found in properties}
+    return "".join(pieces.get(f"sixfit.{number + 1}", "") for number in range(len(pieces))) or None
+
+
+def _with_plain_questions(results: Results) -> Analysis:
+    """The exported sheet has none of the file's spellings, so typed values are restated as plain numbers."""
+    questions = results.questions
+    names = questions.inverse_names or [""] * len(questions.inverse)
+    return replace(
+        results.analysis,
+        predict=tuple("\t".join(map(in_full, point)) for point in questions.predict),
+        inverse=tuple(
+            f"{name}\t{in_full(y)}".lstrip() for name, y in zip(names, questions.inverse, strict=True)
+        ),
+        new_weight=None if questions.new_weight is None else in_full(questions.new_weight),
+        locale=None,
+    )

@@ -82,10 +82,7 @@ def _predict(fit: Fit, questions: Questions) -> tuple[Predictions, list[Origin]]
     data = fit.problem.data
     data.check_points(*questions.predict)
     typed = np.array(questions.predict, dtype=np.float64).reshape(-1, len(data.x))
-    indices = _unused(fit.problem)
-    if len(indices):
-        known = np.all([np.isfinite(x.values[indices]) for x in data.x], axis=0)
-        indices = indices[data.y.blank[indices] & known]
+    indices = fit.problem.asking[0]
     x = [
         np.concatenate([asked, variable.values[indices]])
         for asked, variable in zip(typed.T, data.x, strict=True)
@@ -97,9 +94,7 @@ def _predict(fit: Fit, questions: Questions) -> tuple[Predictions, list[Origin]]
 
 
 def _invert(fit: Fit, questions: Questions) -> tuple[Inverses | None, list[Origin]]:
-    data, indices = fit.problem.data, _unused(fit.problem)
-    if len(indices):
-        indices = indices[data.x[0].blank[indices] & np.isfinite(data.y.values[indices]) & (len(data.x) == 1)]
+    data, indices = fit.problem.data, fit.problem.asking[1]
     typed = len(questions.inverse)
     if not typed + len(indices):
         return None, []
@@ -117,11 +112,6 @@ def _invert(fit: Fit, questions: Questions) -> tuple[Inverses | None, list[Origi
         weights = 1 / means(1 / _weights(fit.problem, questions, typed, indices))
     origins = [Origin(tuple(row for i in group if (row := rows[i])), names[group[0]]) for group in groups]
     return invert_at(fit, means(y), questions.confidence, counts * questions.readings, weights), origins
-
-
-def _unused(problem: Problem) -> Integers:
-    indices = np.flatnonzero(~problem.used)
-    return indices[np.isin(problem.data.rows[indices], list(problem.left_out), invert=True)]
 
 
 def _weights(problem: Problem, questions: Questions, typed: int, indices: Integers) -> Floats:

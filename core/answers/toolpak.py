@@ -50,6 +50,7 @@ def residual_output(fit: Fit, at_most: int | None = None) -> Tabular:
         (*header, Message("toolpak.residuals"), Message("toolpak.standard_residuals")),
         list(zip(*(column.tolist() for column in columns), strict=True)),
         Message("toolpak.residual_output"),
+        fit.n,
     )
 
 

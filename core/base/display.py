@@ -61,9 +61,24 @@ def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
+def address_of(row: int, column: int) -> str:
+    """B4 for row 4 and column 1: rows count from 1, as users see them, and columns from 0."""
+    return f"{column_letter(column)}{row}"
+
+
+def place_of(address: str) -> tuple[int, int]:
+    """The reverse of `address_of`. Raises ValueError for what is no address."""
+    if not (parts := re.fullmatch(r"([A-Z]{1,3})([1-9][0-9]{0,8})", address.strip().upper())):
+        raise ValueError(address)
+    column = 0
+    for letter in parts[1]:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(parts[2]), column - 1
+
+
 def printable(text: str) -> str:
-    """Without the control characters that would steer a terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+    """Without the control characters that would steer a terminal, or any that XML forbids."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
 def _trimmed(number: str) -> str:

@@ -10,6 +10,10 @@ class InputError(ValueError):
         self.message = Notice(key, *cures, level="error", **values)
         super().__init__(self.message.text())
 
+    @classmethod
+    def of(cls, notice: Notice) -> "InputError":
+        return cls(notice.key, *notice.cures, **notice.values)
+
     def __reduce__(self) -> tuple[object, ...]:
         """A process pool rebuilds an error by passing its text to `__init__`, which takes a key."""
         return _restored, (type(self), self.args), self.__dict__

@@ -13,6 +13,7 @@ class Cure:
     """New values for fields of the analysis. The page offers it as a button, and the command as options.
 
     `label` is the button's message, which may use those values. A value of `...` is the user's to give.
+    Rows are added to those already chosen.
     """
 
     __slots__ = ("changes", "label")

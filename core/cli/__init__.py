@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+from ..analysis.commands import with_options
 from ..base.display import printable
 from ..base.errors import InputError
 from .arguments import parse_arguments
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.disable()  # a long answer is millions of small objects, which the collector would keep rescanning
         _print(run(options))
     except InputError as error:
-        print(f"sixfit: {printable(error.message.text(options.lang))}", file=sys.stderr)
+        print(f"sixfit: {printable(with_options(error.message, options.lang))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

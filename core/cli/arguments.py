@@ -4,7 +4,9 @@ import argparse
 import locale
 import re
 from collections.abc import Sequence
+from typing import Any
 
+from ..analysis.options import GROUPS, OPTIONS
 from ..base.messages import LANGUAGES
 
 
@@ -21,75 +23,36 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     fit.add_argument(
         "file", metavar="FILE", help="CSV, TSV, text, XLSX, XLSM, XLS or ODS; - for standard input"
     )
-    for add_group in (_columns, _model, _questions, _output, _reading):
-        add_group(fit)
+    for title, options in GROUPS.items():
+        group = fit.add_argument_group(title)
+        for option in options:
+            described = {"help": option.help} | ({"metavar": option.metavar} if option.metavar else {})
+            keywords: dict[str, Any] = described | option.form.argument()
+            group.add_argument(option.flag, dest=option.field, default=argparse.SUPPRESS, **keywords)
+    _files(fit)
     return parser.parse_args(_with_negative_values_attached(arguments))
 
 
-def _columns(fit: argparse.ArgumentParser) -> None:
-    group = fit.add_argument_group("columns (COL is the header's text, else a number from 1)")
-    add, add_x = group.add_argument, group.add_mutually_exclusive_group().add_argument
-    add_x("--x", action="append", metavar="COL", help="repeat for several x columns")
-    add_x("--against-order", action="store_true", help="take 1, 2, 3… as x")
-    add("--y", metavar="COL")
-    add("--exclude", action="append", type=int, default=[], metavar="ROW", help="leave a row out; repeatable")
+def choices_in(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The fields of the analysis that the arguments set."""
+    given = vars(arguments).items()
+    return {name: OPTIONS[name].form.from_command(parsed) for name, parsed in given if name in OPTIONS}
 
 
-def _model(fit: argparse.ArgumentParser) -> None:
-    add = fit.add_argument_group("model").add_argument
-    add(
-        "--model",
-        metavar="M",
-        help="linear (the default), poly2 to poly10, exp, log, power, or a formula",
+def _files(fit: argparse.ArgumentParser) -> None:
+    group = fit.add_argument_group("saved analyses and output")
+    add, add_start = group.add_argument, group.add_mutually_exclusive_group().add_argument
+    add_start(
+        "--analysis",
+        metavar="FILE.json",
+        help="run a saved analysis; each other option overrules its own setting",
     )
-    add("--no-intercept", action="store_true", help="fit through the origin")
-    add("--intercept-at", metavar="VALUE", help="set the intercept")
-    add("--weights", metavar="W", help="a column, or 1/x, 1/x^2, 1/y or 1/y^2")
-    add("--start", action="append", default=[], metavar="NAME=VALUE", help="a formula's starting value")
-    add("--bound", action="append", default=[], metavar="NAME=LOW:HIGH", help="either end may be empty")
-    add("--fix", action="append", default=[], metavar="NAME=VALUE", help="hold a parameter")
-    add("--solver-defaults", action="store_true", help="emulate Solver under Excel's default settings")
-
-
-def _questions(fit: argparse.ArgumentParser) -> None:
-    add = fit.add_argument_group("questions").add_argument
-    add("--predict", action="append", default=[], metavar="X[,X2...]", help="y for this x; repeatable")
-    add("--inverse", action="append", default=[], metavar="Y", help="x for this y; repeatable")
-    add("--readings", type=int, default=1, metavar="N", help="how many readings each y is the mean of")
-    add("--confidence", type=float, default=0.95, metavar="LEVEL", help="of intervals (default: 0.95)")
-    add("--new-weight", type=float, metavar="W", help="a new point's weight, when weights are a column")
-    add("--statistics", action="store_true", help="add the ToolPak's regression report")
-    add("--diagnose", action="store_true", help="add each row's residual, leverage and Cook's distance")
-    add("--recovery", action="store_true", help="add each standard's back-calculated x")
-    add("--types", action="store_true", help="compare the trendline types")
-    add("--lead-time", type=float, metavar="PERIODS", help="add the safety stock for this lead time")
-    add("--service-level", type=float, default=0.95, metavar="LEVEL", help="of safety stock (default: 0.95)")
-    add("--explain", metavar="TEXT", help="your Excel's label or coefficients: why do they differ?")
-
-
-def _output(fit: argparse.ArgumentParser) -> None:
-    add = fit.add_argument_group("output").add_argument
+    add_start("--afresh", action="store_true", help="ignore the analysis that an exported workbook carries")
+    add("--save", metavar="OUT.json", help="write the analysis, without the data")
     add("--json", action="store_true", help="print JSON")
     add("--xlsx", metavar="OUT", help="write a live workbook")
     add("--html", metavar="OUT", help="write a report")
     add("--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="default: the system's")
-
-
-def _reading(fit: argparse.ArgumentParser) -> None:
-    add = fit.add_argument_group("reading (each is told from the file unless given)").add_argument
-    add("--sheet", metavar="NAME")
-    add("--header-row", type=int, metavar="ROW", help="0 for no header")
-    add("--separator", type=_separator, metavar="CHARACTER", help='or "tab" or "space"')
-    add("--decimal", choices=[".", ","], metavar="MARK", help='"." or ","')
-    add("--encoding", metavar="NAME", help="such as utf-8, utf-16, cp932 or cp1252")
-    add("--date-order", choices=["mdy", "dmy", "ymd"])
-    add("--layout", choices=["columns", "rows"], help="whether x and y run down or across")
-    add("--months", action=argparse.BooleanOptionalAction, help="whether 202504 and 2025.10 are months")
-    add("--keep-totals", action="store_true", help="fit rows that look like totals")
-
-
-def _separator(word: str) -> str:
-    return {"tab": "\t", "\\t": "\t", "space": " "}.get(word, word)
 
 
 def _port(word: str) -> int:

@@ -1,25 +1,23 @@
 """The comparison as text for a terminal."""
 
-from collections.abc import Sequence
 from unicodedata import east_asian_width
 
-from ..answers.questions import Answers
+from ..analysis.commands import with_options
+from ..analysis.results import Results
 from ..base.display import printable, rounded
 from ..base.messages import Language, Message, Translator
-from ..base.tabular import Tabular, is_number
+from ..base.tabular import Tabular
 from ..fitting.equation import equation, excel_formula, plain
-from ..fitting.notes import remarks_of
-from ..methods.comparison import Comparison
 from ..methods.verdict import method_name
-from ..present.tables import inverses_table, method_remarks, methods_table, predictions_table, skipped_table
-from ..problem.account import skipped_count, summary
-from .extras import Extra
+from ..present.sections import sections_of
+from ..present.tables import left_out_table, method_remarks, methods_table
+from ..problem.account import left_out_count, summary
 
 _SKIPPED_SHOWN = 20
 
 
-def readable(comparison: Comparison, answers: Answers, extras: Sequence[Extra], language: Language) -> str:
-    fit, problem, t = comparison.fit, comparison.problem, Translator(language)
+def readable(results: Results, language: Language) -> str:
+    fit, problem, comparison, t = results.fit, results.problem, results.comparison, Translator(language)
     columns = t("command.columns", y=problem.y.name, x=[x.name for x in problem.x])
     remarks = [
         t("methods.remark", method=method_name(name), remark=remark)
@@ -28,32 +26,26 @@ def readable(comparison: Comparison, answers: Answers, extras: Sequence[Extra], 
     ]
     parts: list[Tabular | Message | str] = [
         f"{plain(equation(fit))}\n{columns}   R² = {rounded(fit.r_squared)}   {t(summary(problem))}",
-        comparison.verdict.message,
+        "\n".join(f"! {with_options(notice, language)}" for notice in results.warnings),
+        with_options(comparison.verdict.message, language),
         methods_table(comparison),
         "\n".join([*remarks, t("methods.emulation")]),
-        "\n".join([t("command.excel_formula", formula=excel_formula(fit)), *map(t, remarks_of(fit))]),
-        "\n".join(f"! {t(warning)}" for warning in (*comparison.warnings, *answers.warnings)),
+        t("command.excel_formula", formula=excel_formula(fit)),
+        "\n".join(with_options(notice, language) for notice in results.remarks),
     ]
-    if count := skipped_count(problem):
-        parts.append(skipped_table(problem, _SKIPPED_SHOWN))
+    if count := left_out_count(problem):
+        parts.append(left_out_table(problem, _SKIPPED_SHOWN))
         parts += [t("command.more_rows", count=count - _SKIPPED_SHOWN)] if count > _SKIPPED_SHOWN else []
-    if answers.predictions:
-        parts += [predictions_table(fit, answers), Message("use.intervals")]
-    if answers.inverses:
-        parts += [
-            inverses_table(fit, answers),
-            Message("use.inverse_method", count=answers.questions.readings),
-        ]
-    parts += [part for extra in extras for part in extra.shown]
-    return printable("\n\n".join(_text(part, t) for part in parts if part) + "\n")
+    parts += [part for section in sections_of(results) for part in section.parts(None)]
+    return printable("\n\n".join(text_for_terminal(part, t) for part in parts if part) + "\n")
 
 
-def _text(part: Tabular | Message | str, t: Translator) -> str:
+def text_for_terminal(part: Tabular | Message | str, t: Translator) -> str:
     if not isinstance(part, Tabular):
         return part if isinstance(part, str) else t(part)
     texts = [[" ".join(text.split()) for text in row] for row in part.texts(t.language)]
     widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
-    numeric = [any(map(is_number, column)) for column in zip(*part.rows, strict=True)]
+    numeric = part.numeric
     lines = [t(part.title)] if part.title else []
     for row in texts:
         padding = [" " * (width - _width(text)) for text, width in zip(row, widths, strict=True)]

@@ -2,20 +2,38 @@
 
 import vl_convert
 
-from ..present.charts import Spec
+from ..analysis.results import Results
+from ..base.display import rounded
+from ..base.messages import Translator
+from ..fitting.equation import equation, plain
+from ..present.charts import Spec, fit_chart, thinning_note, title_lines
 
 _FONTS = "Arial, 'Yu Gothic', 'Hiragino Sans', 'Noto Sans CJK JP', sans-serif"
+_TITLE_WIDTH = 90
 
 
-def svg(chart: Spec) -> str:
-    return vl_convert.vegalite_to_svg(_on_paper(chart), allowed_base_urls=[])
+def figure(results: Results, t: Translator) -> Spec:
+    """The fit's chart with what it needs to stand alone: the equation, R² and the number of rows."""
+    fit = results.fit
+    title = {
+        "text": title_lines(plain(equation(fit)), _TITLE_WIDTH),
+        "subtitle": [f"R² = {rounded(fit.r_squared)}, n = {fit.n:,}", *map(t, thinning_note(fit))],
+    }
+    return fit_chart(fit, t, results.shown.other_curves) | {"title": title}
 
 
-def png(chart: Spec) -> bytes:
-    return vl_convert.vegalite_to_png(_on_paper(chart), scale=2, allowed_base_urls=[])
+def svg(chart: Spec, height: int = 320) -> str:
+    return vl_convert.vegalite_to_svg(_on_paper(chart, height), allowed_base_urls=[])
 
 
-def _on_paper(chart: Spec) -> Spec:
-    axes = {"gridColor": "#e8e8e8", "labelFontSize": 12, "titleFontSize": 13}
-    config = chart["config"] | {"font": _FONTS, "axis": axes}
-    return chart | {"width": 720, "height": 320, "background": "white", "config": config}
+def png(chart: Spec, height: int = 320) -> bytes:
+    return vl_convert.vegalite_to_png(_on_paper(chart, height), scale=2, allowed_base_urls=[])
+
+
+def _on_paper(chart: Spec, height: int) -> Spec:
+    config = chart.get("config", {}) | {
+        "font": _FONTS,
+        "axis": {"gridColor": "#e8e8e8", "labelFontSize": 12, "titleFontSize": 13},
+        "title": {"anchor": "start", "frame": "group", "fontSize": 15, "subtitleFontSize": 13},
+    }
+    return chart | {"width": 720, "height": height, "padding": 12, "background": "white", "config": config}

@@ -1,11 +1,13 @@
 """What to tell the user about a fit: warnings that bear on trusting it, and remarks that explain it."""
 
 from decimal import Decimal, localcontext
+from typing import Any
 
 import numpy as np
 
 from ..base.display import CALENDAR_KINDS, rounded, shown
 from ..base.messages import Message
+from ..base.notices import Cure, Notice
 from ..excel.kernels import centred_sums
 from ..excel.labels import label_of
 from ..formula import names, to_excel
@@ -40,12 +42,16 @@ def remarks_of(fit: Fit) -> list[Message]:
     return [remark for remark in remarks if remark is not None]
 
 
-def left_out_remarks(fit: Fit, before: Fit | None) -> list[Message]:
-    if before is None:
+def left_out_notices(fit: Fit, before: Fit | None) -> list[Notice]:
+    """`before` is the fit with those rows, where they allow one."""
+    if not (rows := sorted(fit.problem.left_out)):
         return []
-    equations = {"before": plain(equation(before)), "after": plain(equation(fit))}
-    r_squared = {"r_squared_before": rounded(before.r_squared), "r_squared_after": rounded(fit.r_squared)}
-    return [Message("fit.before_and_after", rows=sorted(fit.problem.left_out), **equations, **r_squared)]
+    put_back = Cure("cure.put_back", exclude=frozenset())
+    if before is None:
+        return [Notice("fit.left_out", put_back, rows=rows)]
+    equations: dict[str, Any] = {"before": plain(equation(before)), "after": plain(equation(fit))}
+    equations |= {"r_squared_before": rounded(before.r_squared), "r_squared_after": rounded(fit.r_squared)}
+    return [Notice("fit.before_and_after", put_back, rows=rows, **equations)]
 
 
 def r_squared_remark(fit: Fit) -> Message | None:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats
 from ..base.display import CALENDAR_KINDS, shown
 from ..base.messages import Message
+from ..fitting.fit import fit_problem
 from ..methods.comparison import Comparison, compare_methods
 from ..problem.intake import data_of
 from ..problem.model import Model
@@ -157,4 +158,4 @@ def _drawn_rows(x: Floats) -> list[int]:
 
 
 def _line(x: ArrayLike, y: ArrayLike) -> Comparison:
-    return compare_methods(pose(data_of(x, y, None), Model()))
+    return compare_methods(fit_problem(pose(data_of(x, y, None), Model())))

@@ -4,9 +4,12 @@ Fields have fixed names, and users' text appears only in titles and values. Alta
 once; each chart is that template with its own axes and data.
 """
 
+import json
 from collections.abc import Sequence
 from functools import cache
+from textwrap import wrap
 from typing import Any
+from unicodedata import east_asian_width
 
 import altair as alt
 import numpy as np
@@ -14,7 +17,7 @@ import numpy as np
 from ..answers.prediction import predict_at
 from ..answers.questions import Answers
 from ..base.arrays import Floats, Integers, evenly_spaced
-from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind, shown
+from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind, printable, shown
 from ..base.messages import Message, Translator
 from ..fitting.fit import Fit
 from ..problem.data import Variable
@@ -27,8 +30,8 @@ MOST_POINTS = 1000
 NUMBER_LABELS = "format(datum.value, abs(datum.value) < 1e4 ? '.13~g' : ',.13~g')"
 _SCALE: Spec = {"nice": False, "padding": 14}
 _AXIS: Spec = {"labelOverlap": "greedy", "labelSeparation": 8, "labelPadding": 4, "titlePadding": 6}
-_TITLE_LIMITS = {"x": 600, "y": 240}  # pixels; a longer name would run off the chart
-_BAND_SHADES = {"charts.prediction_band": "#21915a29", "charts.confidence_band": "#21915a59"}
+_TITLE_WIDTHS = {"x": 80, "y": 36}  # in Latin letters; a longer line would run off the chart
+_BAND_SHADES = {"charts.prediction_band": "#2fae6f47", "charts.confidence_band": "#2fae6f80"}
 _CURVE_POINTS = 300
 _SERIAL_OF_1970 = 25_569
 
@@ -66,7 +69,11 @@ def fit_chart(
     tooltip = [("row", "#"), ("x_text", "x"), ("y_text", "y")]
     layers = [
         _encoded(curves_layer, color=curves_layer["encoding"]["color"] | {"scale": colours} | hidden),
-        _encoded(points_layer, tooltip=[{"field": field, "title": title} for field, title in tooltip]),
+        _encoded(
+            points_layer,
+            fill=_point_colours(fit, t),
+            tooltip=[{"field": field, "title": title} for field, title in tooltip],
+        ),
     ]
     if datasets["bands"]:
         shades = {"domain": [t(name) for name in _BAND_SHADES], "range": list(_BAND_SHADES.values())}
@@ -75,6 +82,7 @@ def fit_chart(
     return {
         "encoding": {"x": axis("x", x), "y": axis("y", y)},
         "layer": layers,
+        "resolve": {"scale": {"fill": "independent", "color": "independent"}},
         "params": [{"name": "point_size", "value": 70 if fit.n <= 60 else 30 if fit.n <= 600 else 12}],
         "datasets": {layer["data"]["name"]: datasets[layer["data"]["name"]] for layer in layers},
         "config": {"legend": {"orient": "top", "title": None, "labelLimit": 400}},
@@ -89,7 +97,7 @@ def axis(field: str, variable: Variable) -> Spec:
     """The encoding of a column's values, after `plotted`."""
     encoding: Spec = {"field": field}
     # Vega-Lite would paste the field's own title into an expression; the axis's stays text.
-    style = _AXIS | {"title": variable.name, "titleLimit": _TITLE_LIMITS.get(field, 0)}
+    style = _AXIS | {"title": title_lines(variable.name, _TITLE_WIDTHS[field])}
     if not _is_temporal(variable):
         labels = style | {"labelExpr": NUMBER_LABELS, "tickCount": 7}
         return encoding | {"type": "quantitative", "scale": _SCALE | {"zero": False}, "axis": labels}
@@ -100,6 +108,17 @@ def axis(field: str, variable: Variable) -> Spec:
     ticks = 7 if variable.kind in formats else max(1, min(7, int(days)))
     labels = style | {"format": pattern, "tickCount": ticks}
     return encoding | {"type": "temporal", "scale": _SCALE | {"type": "utc"}, "axis": labels}
+
+
+def title_lines(text: str, width: int) -> list[str]:
+    """Any text as a title: whole, on as many lines as it needs.
+
+    The renderer aborts on a character that XML forbids, and without the space that ends each line,
+    Vega would take `constructor` for a name of its own.
+    """
+    if any(east_asian_width(letter) in "WF" for letter in text):
+        width //= 2
+    return [f"{line} " for line in wrap(printable(text), width, max_lines=8, placeholder="…")] or [""]
 
 
 def plotted(values: Floats, variable: Variable) -> list[float | None]:
@@ -120,10 +139,8 @@ def _layers() -> list[Spec]:
         "dashed:N", scale=alt.Scale(domain=[False, True], range=[[1, 0], [6, 4]]), legend=None
     )
     curves = chart("curves").mark_line(strokeWidth=2.5).encode(color="series:N", strokeDash=dashes)
-    points = (
-        chart("points")
-        .mark_point(filled=True, size=alt.expr("point_size"), opacity=0.8, cursor="pointer")
-        .encode(color=alt.when("datum.used").then(alt.value(POINT_COLOUR)).otherwise(alt.value(MUTED_COLOUR)))
+    points = chart("points").mark_point(
+        filled=True, size=alt.expr("point_size"), opacity=0.8, cursor="pointer"
     )
     asked = chart("asked").mark_point(shape="diamond", filled=True, size=110, opacity=1, color=SECOND_COLOUR)
     layers: list[Spec] = alt.layer(bands, curves, points, asked).to_dict(validate=False)["layer"]
@@ -131,7 +148,16 @@ def _layers() -> list[Spec]:
 
 
 def _encoded(layer: Spec, **channels: object) -> Spec:
-    return layer | {"encoding": layer["encoding"] | channels}
+    return layer | {"encoding": layer.get("encoding", {}) | channels}
+
+
+def _point_colours(fit: Fit, t: Translator) -> Spec:
+    """With a legend only where some point is left out."""
+    colours: Spec = {"field": "used", "type": "nominal", "legend": None}
+    if fit.problem.left_out:
+        used, left_out = (json.dumps(t(key)) for key in ("charts.used", "charts.left_out"))
+        colours["legend"] = {"labelExpr": f"datum.value ? {used} : {left_out}"}
+    return colours | {"scale": {"domain": [True, False], "range": [POINT_COLOUR, MUTED_COLOUR]}}
 
 
 def _is_temporal(variable: Variable) -> bool:
@@ -155,8 +181,7 @@ def _drawn_rows(fit: Fit) -> Integers:
         sample = np.union1d(sample, [end(column) for column in columns for end in (np.argmin, np.argmax)])
     if not problem.used.all():
         sample = np.flatnonzero(problem.used)[sample]
-    left_out = np.searchsorted(problem.data.rows, sorted(problem.left_out)[:MOST_POINTS])
-    return np.concatenate([sample, left_out])
+    return np.concatenate([sample, problem.excluded[evenly_spaced(len(problem.excluded), MOST_POINTS)]])
 
 
 def _points(fit: Fit, x: Variable) -> list[Spec]:
@@ -192,7 +217,7 @@ def _asked(answers: Answers | None) -> tuple[Floats, Floats]:
 def _grid(fit: Fit, asked: Floats) -> Floats:
     """Fine within the data, and reaching to whatever was asked or left out."""
     problem, x = fit.problem, fit.problem.x[0]
-    left_out = problem.data.x[0].values[np.searchsorted(problem.data.rows, sorted(problem.left_out))]
+    left_out = problem.data.x[0].values[problem.excluded]
     reach = np.concatenate([x.extent, asked, left_out])
     steps = 40 if problem.is_line else _CURVE_POINTS
     at_data = x.values[evenly_spaced(fit.n, steps)]

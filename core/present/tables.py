@@ -19,7 +19,7 @@ from ..fitting.fit import Fit
 from ..methods.comparison import Comparison
 from ..methods.referee import MOST_DIGITS, MethodResult
 from ..methods.verdict import method_name
-from ..problem.account import skipped_rows
+from ..problem.account import left_out_count, left_out_rows
 from ..problem.model import model_name
 from ..problem.posing import Problem
 
@@ -48,35 +48,39 @@ def methods_table(comparison: Comparison) -> Tabular:
     fit, columns = comparison.fit, term_columns(comparison.fit)
 
     def numbers(values: Sequence[float | None] | None, digits: int = 15) -> list[Cell]:
-        return [rounded(values[index], digits) if values else None for index, _ in columns]
+        chosen = (values[index] if values else None for index, _ in columns)
+        return [
+            Value(math.nan if value is None else value, digits=digits) if values else None for value in chosen
+        ]
 
     rows: list[list[Cell]] = [
         [referee_name(fit), *numbers(fit.coefficients), None],
         [Message("tables.standard_error"), *numbers(fit.standard_errors, 5), None],
     ]
     for name, result in comparison.methods.items():
-        digits = Message(f"tables.{result.status}") if result.digits is None else f"{result.digits:.1f}"
+        digits = Message(f"tables.{result.status}") if result.digits is None else result.digits
         rows.append([method_name(name), *numbers(result.coefficients), digits])
     return Tabular((Message("tables.method"), *(name for _, name in columns), Message("tables.digits")), rows)
 
 
-def skipped_table(problem: Problem, at_most: int | None = None) -> Tabular:
+def left_out_table(problem: Problem, at_most: int | None = None) -> Tabular:
     header = map(Message, ("tables.row", "tables.text", "tables.reason"))
-    return Tabular(list(header), list(islice(skipped_rows(problem), at_most)), Message("tables.left_out"))
+    rows = list(islice(left_out_rows(problem), at_most))
+    return Tabular(list(header), rows, Message("tables.left_out"), left_out_count(problem))
 
 
-def predictions_table(fit: Fit, answers: Answers) -> Tabular:
+def predictions_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Tabular:
     problem, found, percent = fit.problem, answers.predictions, 100 * answers.questions.confidence
     keys = ("tables.ci_low", "tables.ci_high", "tables.pi_low", "tables.pi_high")
     header: list[Cell] = [*(x.name for x in problem.x), Message("tables.predicted", y=problem.y.name)]
     header += [Message(key, percent=percent) for key in keys]
-    columns = [_values(values, x.kind) for values, x in zip(found.x, problem.x, strict=True)]
-    columns += [_values(values, problem.y.kind) for values in (found.y, *found.ci, *found.pi)]
-    notes = [Message("tables.outside") if outside else None for outside in found.outside.tolist()]
+    columns = [_values(values[:at_most], x.kind) for values, x in zip(found.x, problem.x, strict=True)]
+    columns += [_values(values[:at_most], problem.y.kind) for values in (found.y, *found.ci, *found.pi)]
+    notes = [Message("tables.outside") if outside else None for outside in found.outside[:at_most].tolist()]
     return _answers_table("tables.predictions", header, columns, answers.prediction_origins, notes)
 
 
-def inverses_table(fit: Fit, answers: Answers) -> Tabular:
+def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Tabular:
     problem, found, percent = fit.problem, answers.inverses, 100 * answers.questions.confidence
     assert found is not None
     x = problem.x[0]
@@ -84,8 +88,8 @@ def inverses_table(fit: Fit, answers: Answers) -> Tabular:
     header += [Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper")]
     # Bounds on a month are days within it.
     kind: Kind = "date" if x.kind == "month" else x.kind
-    columns = [_values(found.y, problem.y.kind), found.readings.tolist()]
-    columns += [_values(values, kind) for values in (found.x, *found.interval)]
+    columns = [_values(found.y[:at_most], problem.y.kind), found.readings[:at_most].tolist()]
+    columns += [_values(values[:at_most], kind) for values in (found.x, *found.interval)]
 
     def note(index: int) -> Cell:
         if index in found.others:
@@ -97,7 +101,7 @@ def inverses_table(fit: Fit, answers: Answers) -> Tabular:
         }
         return next((Message(key) for key, raised in flags.items() if raised), None)
 
-    notes = [note(index) for index in range(len(found))]
+    notes = [note(index) for index in range(len(found))[:at_most]]
     return _answers_table("tables.inverses", header, columns, answers.inverse_origins, notes)
 
 
@@ -120,7 +124,7 @@ def recoveries_table(fit: Fit, at_most: int | None = None) -> Tabular:
         Message("tables.back_calculated"),
         Message("tables.recovery"),
     )
-    return Tabular(header, list(zip(*columns, strict=True)), Message("tables.recoveries"))
+    return Tabular(header, list(zip(*columns, strict=True)), Message("tables.recoveries"), fit.n)
 
 
 def alternatives_table(alternatives: Sequence[Alternative]) -> Tabular:
@@ -161,6 +165,7 @@ def _answers_table(
     notes: Sequence[Cell],
 ) -> Tabular:
     """The columns for rows, names and notes appear only when some answer has one."""
+    count, origins = len(origins), origins[: len(notes)]
     rows = [
         origin.rows[0] if len(origin.rows) == 1 else ", ".join(map(str, origin.rows)) for origin in origins
     ]
@@ -172,5 +177,5 @@ def _answers_table(
     if any(notes):
         named.append((Message("tables.note"), notes))
     return Tabular(
-        [name for name, _ in named], list(zip(*(c for _, c in named), strict=True)), Message(title)
+        [name for name, _ in named], list(zip(*(c for _, c in named), strict=True)), Message(title), count
     )

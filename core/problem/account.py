@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.arrays import Mask
 from ..base.display import shown
 from ..base.messages import Message
 from .data import Variable
@@ -19,29 +20,45 @@ class Skipped(NamedTuple):
     reason: Message
 
 
-def skipped_count(problem: Problem) -> int:
+def left_out_count(problem: Problem) -> int:
     table = problem.data.table
-    return len(problem.used) - problem.n + (len(table.set_aside) if table else 0)
+    return len(problem.used) - problem.n - _answered_count(problem) + (len(table.set_aside) if table else 0)
 
 
 def summary(problem: Problem) -> Message:
-    count = skipped_count(problem)
-    return Message("fit.rows_left_out" if count else "fit.rows_used", used=problem.n, left_out=count)
+    count, answered = left_out_count(problem), _answered_count(problem)
+    rows = Message("fit.rows_left_out" if count else "fit.rows_used", used=problem.n, left_out=count)
+    return Message("fit.rows_answered", rows=rows, count=answered) if answered else rows
+
+
+def left_out_rows(problem: Problem) -> Iterator[Skipped]:
+    """Those that were neither fitted nor answered. An unknown sample is a result, not a row left out."""
+    unanswered = ~problem.used
+    unanswered[np.concatenate(problem.asking)] = False
+    return _listed(problem, unanswered)
 
 
 def skipped_rows(problem: Problem) -> Iterator[Skipped]:
+    """All that were not fitted."""
+    return _listed(problem, ~problem.used)
+
+
+def _answered_count(problem: Problem) -> int:
+    return sum(map(len, problem.asking))
+
+
+def _listed(problem: Problem, unused: Mask) -> Iterator[Skipped]:
     """In the file's order, and lazily: a view may want only the first few of a million."""
     table = problem.data.table
     set_aside = (Skipped(row.row, row.text, row.reason) for row in (table.set_aside if table else ()))
-    return merge(set_aside, _unused_data_rows(problem), key=lambda skipped: skipped.row)
+    return merge(set_aside, _data_rows(problem, unused), key=lambda skipped: skipped.row)
 
 
-def _unused_data_rows(problem: Problem) -> Iterator[Skipped]:
+def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
     data, by_user = problem.data, Message("fit.left_out_by_user")
-    reasons: dict[
-        tuple[Variable, str], Message
-    ] = {}  # one cell's text has one reason, however often it recurs
-    for index in np.flatnonzero(~problem.used).tolist():
+    # One cell's text has one reason, however often it recurs.
+    reasons: dict[tuple[Variable, str], Message] = {}
+    for index in np.flatnonzero(unused).tolist():
         reason = by_user
         if gap := next((variable for variable in data.variables if math.isnan(variable.values[index])), None):
             cell = gap, gap.column.text(index) if gap.column else ""

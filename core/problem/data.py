@@ -65,11 +65,14 @@ class Data:
     weights: Variable | None = None
     table: Table | None = None
     notes: tuple[Message, ...] = ()
+    numbered: Integers | None = None  # the file's row numbers, where arrays still carry them
 
     @cached_property
     def rows(self) -> Integers:
         """Each row's number as the user's file numbers it; from 1 for arrays."""
-        return np.arange(1, len(self.y.values) + 1) if self.table is None else self.table.rows
+        if self.table is not None:
+            return self.table.rows
+        return np.arange(1, len(self.y.values) + 1) if self.numbered is None else self.numbered
 
     @property
     def variables(self) -> tuple[Variable, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import Floats, Integers, blocks
 from ..base.decimals import typed_tails
 from ..base.display import Kind
 from ..base.errors import InputError
@@ -21,12 +21,21 @@ _NUMBERS = Real | Decimal | np.bool_
 
 def data_of(x: ArrayLike, y: ArrayLike, weights: ArrayLike | None) -> Data:
     x_variables, y_variable = variables_of(x, "x"), variable_of(y, "y")
-    data = Data(x_variables, y_variable, None if weights is None else variable_of(weights, "weights"))
+    weight_variable = None if weights is None else variable_of(weights, "weights")
+    data = Data(x_variables, y_variable, weight_variable, numbered=_file_rows(y, x))
     for variable in data.variables:
         if len(variable.values) != len(y_variable.values):
             sizes = {"count": len(variable.values), "y_count": len(y_variable.values)}
             raise InputError("input.unequal_lengths", column=variable.name, **sizes)
     return data
+
+
+def _file_rows(*columns: object) -> Integers | None:
+    """The index of a frame that `read` made."""
+    for index in (getattr(column, "index", None) for column in columns):
+        if getattr(index, "name", None) == "row" and (rows := np.array(index)).dtype.kind == "i":
+            return rows.astype(np.int64)
+    return None
 
 
 def variable_of(values: ArrayLike, name: str) -> Variable:
@@ -37,13 +46,16 @@ def variable_of(values: ArrayLike, name: str) -> Variable:
 
 
 def variables_of(values: Any, name: str) -> tuple[Variable, ...]:
-    """One variable for each column, named as pandas names it, else x, or x1, x2…"""
+    """One variable for each column, named as pandas names it, else x, or x1, x2…
+
+    Each is a copy, so that a fit stays as it is whatever the caller does with the arrays.
+    """
     if hasattr(values, "columns") and hasattr(values, "items") and len(values.columns):
-        return tuple(_variable(_array(column, name), str(label)) for label, column in values.items())
+        return tuple(_variable(_array(column, name).copy(), str(label)) for label, column in values.items())
     array = _array(values, name)
     if array.ndim < 2:
         label = getattr(values, "name", None)
-        return (_variable(np.atleast_1d(array), name if label is None else str(label)),)
+        return (_variable(np.atleast_1d(array).copy(), name if label is None else str(label)),)
     if array.ndim > 2 or not array.shape[1]:
         raise InputError("input.bad_shape", name=name)
     if array.shape[1] > MAX_X_COLUMNS:
@@ -66,7 +78,7 @@ def _array(values: Any, name: str) -> np.ndarray:
 def _columns(array: np.ndarray) -> np.ndarray:
     """Each column contiguous. Copying in blocks reads the rows from memory once, not once a column."""
     if array.T.flags.c_contiguous:
-        return array.T
+        return array.T.copy()
     columns = np.empty(array.shape[::-1], array.dtype)
     for rows in blocks(len(array), 2048):
         columns[:, rows] = array[rows].T

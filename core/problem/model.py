@@ -45,8 +45,6 @@ class Model:
     solver_defaults: bool = False  # run Solver as Excel does until its options are changed
 
     def __post_init__(self) -> None:
-        if self.weight_rule not in (None, *WEIGHT_RULES):
-            raise InputError("input.unknown_weight_rule", rule=self.weight_rule, rules=list(WEIGHT_RULES))
         if self.formula is not None and (not self.intercept or self.intercept_at is not None):
             raise InputError("input.intercept_in_formula")
         if self.intercept_at is not None and not self.intercept:

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
 from ..base.display import CALENDAR_KINDS, in_full, shown
 from ..base.errors import InputError
+from ..base.notices import Cure
 from ..formula import Name, Node, evaluate, to_excel
 from .data import Data, Variable
 from .model import WEIGHT_RULES, Design, Model, design_of, x_symbols
@@ -43,6 +44,22 @@ class Problem:
     @cached_property
     def rows(self) -> Integers:
         return self.data.rows[self.used]
+
+    @cached_property
+    def excluded(self) -> Integers:
+        """The indices into `data` of the rows that the user left out."""
+        unused = np.flatnonzero(~self.used)
+        return unused[np.isin(self.data.rows[unused], list(self.left_out))]
+
+    @cached_property
+    def asking(self) -> tuple[Integers, Integers]:
+        """The indices of the rows whose blank y asks for a prediction, and whose blank x for an inverse."""
+        data, unused = self.data, np.setdiff1d(np.flatnonzero(~self.used), self.excluded, assume_unique=True)
+        if not len(unused):
+            return unused, unused
+        has_x = np.all([np.isfinite(x.values[unused]) for x in data.x], axis=0)
+        has_y_alone = data.x[0].blank[unused] & np.isfinite(data.y.values[unused]) & (len(data.x) == 1)
+        return unused[data.y.blank[unused] & has_x], unused[has_y_alone]
 
     @cached_property
     def variables(self) -> dict[str, Variable]:
@@ -180,10 +197,10 @@ def direct_formula(problem: Problem) -> str:
     return f"a*{growth}" if model.intercept else growth
 
 
-def _refuse_rows(faulty: Mask, rows: Integers, key: str, **values: object) -> None:
-    """The error carries `rows`, so that a view can offer to leave them out."""
+def _refuse_rows(faulty: Mask, rows: Integers, key: str, *cures: Cure, **values: object) -> None:
     if faulty.any():
-        raise InputError(key, rows=rows[faulty].tolist(), **values)
+        numbers = rows[faulty].tolist()
+        raise InputError(key, *cures, Cure("cure.leave_out", exclude=numbers), rows=numbers, **values)
 
 
 def _check_size(problem: Problem) -> None:
@@ -204,7 +221,10 @@ def _check_logarithms(problem: Problem) -> None:
     x, y = problem.x[0], problem.y
     if problem.model.logarithmic and y.extent[0] <= 0:
         formula = direct_formula(problem)
-        _refuse_rows(y.values <= 0, problem.rows, "input.y_not_positive", column=y.name, formula=formula)
+        cure = Cure("cure.fit_y_itself", model=formula)
+        _refuse_rows(
+            y.values <= 0, problem.rows, "input.y_not_positive", cure, column=y.name, formula=formula
+        )
     if problem.model.family in ("log", "power") and x.extent[0] <= 0:
         _refuse_rows(x.values <= 0, problem.rows, "input.x_not_positive", column=x.name)
 

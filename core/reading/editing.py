@@ -1,77 +1,154 @@
-"""A small table as plain cells, and the table that those cells make once they are edited."""
+"""A table with some of its cells typed over. Every other cell and the account of rows stay as read."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 
-from ..base.display import in_full
+from ..base.arrays import Integers
+from ..base.display import place_of
+from ..base.errors import InputError
+from ..base.notices import Notice
 from .column import Column
 from .grid import Grid
-from .options import Habits, ReadOptions
+from .options import Habits
 from .table import Table
 
-# Each row's number in the user's file, or None for a new one, and its cells.
-Rows = list[tuple[int | None, list[str]]]
+Typed = Mapping[tuple[int, int], str]  # by row and column of a grid
 
-_MOST_ROWS = 300
-_MOST_COLUMNS = 30
-_LAST_ROW = 2000
+_MOST_NEW_ROWS = 100_000
 
 
-def is_editable(table: Table) -> bool:
-    span = table.columns[-1].position - table.columns[0].position + 1
-    return len(table.rows) <= _MOST_ROWS and span <= _MOST_COLUMNS and _last_row(table) <= _LAST_ROW
+def digest_of(table: Table) -> str:
+    """Tells the cells that a table was read from, before any edit, from all others."""
+    sheet = table.sheet
+    digest = sha256(f"{sheet.top} {sheet.left} {sheet.width} ".encode())
+    digest.update(sheet.data.replace(b"\r\n", b"\n").rstrip())
+    if sheet.stored is not None:
+        digest.update(np.nan_to_num(sheet.stored).tobytes())
+    return digest.hexdigest()
 
 
-def rows_of(table: Table) -> Rows:
-    _, *lines = table.grid()
-    for place, column in enumerate(table.columns):
-        gaps = np.flatnonzero(np.isnan(column.values) & (column.kind != "text"))
-        for index in gaps.tolist():
-            # "5 g" among kilograms is a gap, and must stay one when the others lose their unit.
-            if column.gap_reason(index).code == "unlike_column":
-                lines[index][place] = f"“{lines[index][place]}”"
-    return list(zip(table.rows.tolist(), lines, strict=True))
-
-
-def edited(table: Table, rows: Rows) -> Table:
-    """Rows keep their numbers and the account stays. New rows follow the file's last."""
-    by_number, last = {}, _last_row(table)
-    for number, cells in rows:
-        if any(cell.strip() for cell in cells):
-            if number is None:
-                number = last = last + 1
-            by_number[number] = [_with_point(*pair, table) for pair in zip(cells, table.columns, strict=True)]
-    numbers = np.array(sorted(by_number), dtype=np.int64)
-    grid = _grid(table, by_number, last)
-    # Left to be guessed again, the decimal mark of a whole column could turn on one typed cell.
-    habits = Habits(ReadOptions(decimal=".", date_order=table.read_as.date_order, months=False), None, ".")
+def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
+    """`edits` are addresses with texts in the file's own spelling. Typing in a blank row adds it."""
+    if not edits:
+        return table
+    typed = {_place(table, address): text for address, text in edits}
+    grid = _typed_over(table._grid, typed)
+    rows = _data_rows(table, grid, {row for row, _ in typed})
+    header = (table.read_as.header_row or 0) - grid.top - 1
     columns = [
-        Column(column.name, grid, column.position - grid.left, numbers - grid.top - 1, habits)
-        for column in table.columns
+        Column(
+            typed.get((header, old.index), "").strip() or old.name, grid, old.index, rows, _habits(table, old)
+        )
+        for old in table.columns
     ]
-    hidden = np.isin(numbers, table.rows[table.hidden])
-    return replace(table, columns=columns, rows=numbers, hidden=hidden, _grid=grid)
-
-
-def _last_row(table: Table) -> int:
-    return max(
-        int(table.rows.max(initial=table._grid.top)), table.set_aside[-1].row if table.set_aside else 0
+    numbers = rows + grid.top + 1
+    notice = Notice("analysis.edited", level="remark", count=len(edits), cells=[cell for cell, _ in edits])
+    return replace(
+        table,
+        columns=columns,
+        rows=numbers,
+        hidden=np.isin(numbers, table.rows[table.hidden]),
+        notes=(*table.notes, notice),
+        edits=edits,
+        _grid=grid,
     )
 
 
-def _with_point(cell: str, column: Column, table: Table) -> str:
-    return cell.replace(",", ".") if column.kind == "number" and table.read_as.decimal == "," else cell
+def _place(table: Table, address: str) -> tuple[int, int]:
+    grid = table._grid
+    try:
+        number, position = place_of(address)
+    except ValueError:
+        raise InputError("analysis.bad_edit", cell=address) from None
+    row, column = (position, number - 1) if table.read_as.layout == "rows" else (number - 1, position)
+    row, column = row - grid.top, column - grid.left
+    if not (0 <= row < grid.height + _MOST_NEW_ROWS and 0 <= column < grid.width):
+        raise InputError("analysis.bad_edit", cell=address)
+    return row, column
 
 
-def _grid(table: Table, by_number: dict[int, list[str]], last: int) -> Grid:
-    """The cells at their places in the user's sheet, with the values of its totals."""
-    top, left = table._grid.top, table.columns[0].position
-    sheet = np.full((last - top, table.columns[-1].position - left + 1), "", dtype=object)
-    places = [column.position - left for column in table.columns]
-    for place, column in zip(places, table.columns, strict=True):
-        totals = table.total_values(column).tolist()
-        sheet[table.set_aside.grid_rows, place] = ["" if np.isnan(v) else in_full(v) for v in totals]
-    for number, cells in by_number.items():
-        sheet[number - top - 1, places] = cells
-    return replace(Grid.of_texts(sheet.ravel().tolist(), sheet.shape[1]), top=top, left=left)
+def _data_rows(table: Table, grid: Grid, touched: set[int]) -> Integers:
+    before, header = table._grid, (table.read_as.header_row or 0) - grid.top - 1
+    filled = {row for row in touched if any(grid.texts(row))}
+    added = [row for row in filled if row > header and (row >= before.height or not any(before.texts(row)))]
+    rows = table.rows - grid.top - 1
+    rows = rows[np.isin(rows, [*touched - filled, *added], invert=True)]
+    return np.insert(rows, rows.searchsorted(sorted(added)), sorted(added))
+
+
+def _habits(table: Table, column: Column) -> Habits:
+    """Left to be guessed again, the decimal mark of a whole column could turn on one typed cell."""
+    reading, read_as = column.sampled, table.read_as
+    mark = reading.numbers.mark if column.kind == "number" and _shows_mark(column) else read_as.decimal
+    options = replace(
+        read_as,
+        decimal=mark,
+        date_order=(reading.dates and reading.dates.order) or read_as.date_order,
+        months=reading.periods is not None and column.kind != "number",
+    )
+    return Habits(options, table._grid.separator, mark)
+
+
+def _shows_mark(column: Column) -> bool:
+    return bool(column.written_like(".*[.,].*").any())
+
+
+def _typed_over(grid: Grid, typed: Typed) -> Grid:
+    """Only the rows that were typed in are taken apart, so an edit costs little among a million."""
+    grid = _lengthened(grid, max(row for row, _ in typed) + 1)
+    end = (grid.separator or "\t").encode()[:1]
+    lengths, counts = np.diff(grid.starts), np.diff(grid.firsts)
+    pieces, done, short = [], 0, []
+    for row in sorted({row for row, _ in typed}):
+        first, stop = grid.firsts[row : row + 2]
+        cells = [
+            grid.data[grid.starts[at] : grid.starts[at + 1] - 1].rstrip(b"\r") for at in range(first, stop)
+        ]
+        cells += [b""] * (grid.width - len(cells))
+        for column in range(len(cells)):
+            if (row, column) in typed:
+                cells[column] = typed[row, column].encode(errors="replace")
+        pieces += [grid.data[done : grid.starts[first]], end.join(cells), b"\n"]
+        done, sizes = grid.starts[stop], [len(cell) + 1 for cell in cells]
+        lengths[first:stop], counts[row] = sizes[: stop - first], len(cells)
+        short += [(stop, size) for size in sizes[stop - first :]]
+    places = [place for place, _ in short]
+    lengths = np.insert(lengths, places, [size for _, size in short])
+    firsts = np.append(0, np.cumsum(counts))
+    over = [firsts[row] + column for row, column in typed]
+    return replace(
+        grid,
+        data=b"".join([*pieces, grid.data[done:]]),
+        starts=np.append(0, np.cumsum(lengths)).astype(np.int32),
+        firsts=firsts,
+        stored=_cleared(grid.stored, places, over, np.nan),
+        dated=_cleared(grid.dated, places, over, False),
+    )
+
+
+def _lengthened(grid: Grid, height: int) -> Grid:
+    """With blank rows below, up to `height`."""
+    count = max(0, height - grid.height) * grid.width
+    end, ends = int(grid.starts[-1]), [len(grid.starts) - 1] * count
+    return replace(
+        grid,
+        data=grid.data[:end].ljust(end + count, b"\t"),
+        starts=np.append(grid.starts, end + np.arange(1, count + 1)).astype(np.int32),
+        firsts=np.append(grid.firsts, grid.firsts[-1] + np.arange(grid.width, count + 1, grid.width)),
+        stored=_cleared(grid.stored, ends, [], np.nan),
+        dated=_cleared(grid.dated, ends, [], False),
+    )
+
+
+def _cleared(
+    by_cell: np.ndarray | None, new: list[int], over: list[int], nothing: object
+) -> np.ndarray | None:
+    """What a workbook holds for each cell, with `nothing` for cells put in before `new` and typed `over`."""
+    if by_cell is None:
+        return None
+    by_cell = np.insert(by_cell, new, np.array(nothing))
+    by_cell[over] = nothing
+    return by_cell

@@ -10,7 +10,7 @@ from .options import MAX_BYTES, ReadOptions
 from .table import Table, table_in
 from .text import read_text
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # ZIP, and the compound file of XLS
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # ZIP, and the compound file of XLS
 _DETECT_ALL = ReadOptions()
 
 
@@ -19,7 +19,7 @@ def read_table(data: bytes, options: ReadOptions = _DETECT_ALL, wanted: Sequence
     if len(data) > MAX_BYTES:
         raise InputError("reading.too_large", limit=MAX_BYTES // 10**6)
     with np.errstate(over="ignore", invalid="ignore"):  # sums of values near 1e308 match no total
-        if data.startswith(_WORKBOOK_SIGNATURES):
+        if data.startswith(WORKBOOK_SIGNATURES):
             from .sheets import read_workbook
 
             return read_workbook(data, replace(options, separator=None, encoding=None), wanted)

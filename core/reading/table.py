@@ -37,6 +37,7 @@ class Table:
     _grid: Grid = field(repr=False)
     _names: list[list[str]] = field(repr=False)  # all that each column answers to
     from_1904: bool = False  # the workbook's own serial numbers count from 1904, though ours never do
+    edits: Sequence[tuple[str, str]] = ()  # the cells that were typed over
 
     def column(self, word: str) -> Column:
         """By its name, else by its number from 1, else by a name spelled in another case or width."""

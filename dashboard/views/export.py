@@ -1,101 +1,99 @@
-"""Taking the results away: a workbook, a report, pictures, and the command that repeats the analysis."""
+"""Taking the results away: a workbook, a report, pictures, and the analysis to run again."""
 
 from collections.abc import Callable
 from pathlib import PurePath
 
 import streamlit as st
 
-from sixfit.answers import Answers, answer
+from sixfit.analysis.commands import repeat_command
+from sixfit.analysis.stored import stored_json
 from sixfit.base.errors import InputError
-from sixfit.base.messages import Message, Translator
-from sixfit.cli.command_line import command_line
-from sixfit.export.pictures import png, svg
+from sixfit.base.messages import Message
+from sixfit.export.pictures import figure, png, svg
 from sixfit.export.report import report
 from sixfit.fitting.fit import Progress
-from sixfit.present.charts import fit_chart
 
-from ..analysis import Analysis
-from ..questions import asked
+from ..output import show_heading, show_notes
 from ..state import remembered
-from ..widgets import progress_bar, show_notes
+from ..widgets import literal, progress_bar
+from ..work import Work
 
 # Up to here a workbook is built within a moment of the click; a larger one gets a progress bar.
 _QUICK_CELLS = 10_000
 
 
-def show(analysis: Analysis, t: Translator) -> None:
-    comparison, fit = analysis.comparison, analysis.fit
-    st.html(f"<h3>{t('page.workbook')}</h3>")
+def show(work: Work) -> None:
+    results, t = work.results, work.t
+    show_heading(t("page.workbook"))
     show_notes([Message("page.workbook_about")], t)
-    workbook_button(analysis, t)
+    workbook_button(work)
 
-    st.html(f"<h3>{t('page.report')}</h3>")
+    show_heading(t("page.report"))
     show_notes([Message("page.report_about")], t)
-    answers = _answers(analysis, t)
+    file = work.source.file_name
     with st.container(horizontal=True):
-        _download(
-            analysis, t("page.download_report"), "html", lambda: report(comparison, answers, t.language)
-        )
-        _download(
-            analysis, t("page.download_png"), "png", lambda: png(fit_chart(fit, t, comparison.other_curves))
-        )
-        _download(
-            analysis, t("page.download_svg"), "svg", lambda: svg(fit_chart(fit, t, comparison.other_curves))
-        )
+        _download(work, t("page.download_report"), "html", lambda: report(results, None, t.language, file))
+        _download(work, t("page.download_png"), "png", lambda: png(figure(results, t)))
+        _download(work, t("page.download_svg"), "svg", lambda: svg(figure(results, t)))
 
-    st.html(f"<h3>{t('page.repeat')}</h3>")
-    show_notes([Message("page.repeat_about")], t)
-    file = analysis.source.file_name or "table.csv"
-    command = command_line(file, analysis.request, analysis.options, answers.questions)
-    st.code(command, language=None, wrap_lines=True)
+    show_heading(t("page.repeat"))
+    show_notes([Message("page.save_about")], t)
+    _download(work, t("page.save_analysis"), "json", lambda: results.saved().to_file())
+    _show_command(work)
 
 
-def workbook_button(analysis: Analysis, t: Translator) -> None:
-    comparison, confidence = analysis.comparison, asked(analysis).confidence
-    label, problem = t("page.download_workbook"), comparison.problem
+def workbook_button(work: Work) -> None:
+    results, t = work.results, work.t
+    label, problem = t("page.download_workbook"), results.problem
 
     def build(progress: Progress | None = None) -> bytes:
         from sixfit.export.workbook import workbook
 
-        return workbook(comparison, t.language, confidence, progress)
+        return workbook(results, t.language, progress=progress)
 
     if problem.n * len(problem.data.variables) <= _QUICK_CELLS:
-        _download(analysis, label, "xlsx", build, primary=True)
+        _download(work, label, "xlsx", build, primary=True)
         return
-    built: list[bytes] = remembered("workbook", (comparison, t.language, confidence), list)
+    built: list[bytes] = remembered("workbook", (results, t.language), list)
     place = st.empty()
     if not built and place.button(t("page.build_workbook"), type="primary"):
         try:
             built.append(build(progress_bar(t("page.building"))))
         except InputError as error:
-            show_notes([error.message], t, "error")
+            show_notes([error.message], t)
     if built:
         with place:
-            _download(analysis, label, "xlsx", lambda: built[0], primary=True)
+            _download(work, label, "xlsx", lambda: built[0], primary=True)
 
 
-def _answers(analysis: Analysis, t: Translator) -> Answers:
-    """To what was typed in Predict. A slip there does not hold up the export."""
-
-    def to(*boxes: str) -> Answers:
-        questions = asked(analysis, *boxes)
-        return analysis.once("answers", lambda: answer(analysis.fit, questions), t, questions)
-
-    try:
-        return to("predict", "invert")
-    except InputError as error:
-        show_notes([Message("page.questions_left_out", reason=error.message)], t, "warning")
-        return to()
+def _show_command(work: Work) -> None:
+    """With each file that it names and the user does not have."""
+    source, results, t = work.source, work.results, work.t
+    afresh = work.once("exported", lambda: stored_json(source.data) is not None)
+    repeat = repeat_command(source.file_name or "table.txt", results.pinned.chosen(), afresh)
+    show_notes([Message("page.repeat_about", file=repeat.table_file)], t)
+    with st.container(key="command"):
+        st.code(repeat.line, language=None, wrap_lines=True)
+    with st.container(horizontal=True):
+        if repeat.table_file != source.file_name or work.analysis.edits:
+            _download(work, literal(repeat.table_file), "table", lambda: source.data, repeat.table_file)
+        if file := repeat.analysis_file:
+            _download(work, literal(file), "analysis", lambda: results.saved().to_file(), file)
 
 
 def _download(
-    analysis: Analysis, label: str, suffix: str, build: Callable[[], bytes | str], primary: bool = False
+    work: Work,
+    label: str,
+    suffix: str,
+    build: Callable[[], bytes | str],
+    file: str | None = None,
+    primary: bool = False,
 ) -> None:
-    stem = PurePath(analysis.source.file_name).stem + "-" if analysis.source.file_name else ""
+    stem = PurePath(work.source.file_name).stem + "-" if work.source.file_name else ""
     st.download_button(
         label,
         build,
-        f"{stem}sixfit.{suffix}",
+        file or f"{stem}sixfit.{suffix}",
         key=f"download-{suffix}",
         on_click="ignore",
         type="primary" if primary else "secondary",

@@ -1,46 +1,28 @@
-"""The account of rows, and the ticks that leave rows out."""
+"""The ticks that leave rows out."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from sixfit.base.display import shown
-from sixfit.base.messages import Message, Translator
-from sixfit.fitting.notes import left_out_remarks
-from sixfit.present.markup import first_rows_html
-from sixfit.present.tables import skipped_table
-from sixfit.problem.account import skipped_count
+from sixfit.base.messages import Message
+from sixfit.present.tables import left_out_table
 
-from ..analysis import Analysis
-from ..widgets import show_notes
+from ..output import MOST_ROWS_SHOWN, show_heading, show_notes, show_table
+from ..work import Work
 
-_MOST_LISTED = 200
 _MOST_TICKS = 1000
 
 
-def account_html(analysis: Analysis, t: Translator) -> str:
-    problem = analysis.comparison.problem
-    if not (count := skipped_count(problem)):
-        return ""
-    return first_rows_html(skipped_table(problem, _MOST_LISTED), t, _MOST_LISTED, count)
-
-
-def show_left_out(analysis: Analysis, t: Translator) -> None:
-    if rows := analysis.exclusions.rows:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show_notes(left_out_remarks(analysis.fit, analysis.comparison.before), t, "warning")
-            st.button(t("page.put_back"), on_click=analysis.exclusions.toggle, args=(rows,))
-
-
-def show(analysis: Analysis, t: Translator) -> None:
-    problem, exclusions = analysis.comparison.problem, analysis.exclusions
-    data, left_out = problem.data, sorted(exclusions.rows)
+def show(work: Work) -> None:
+    problem, t = work.results.problem, work.t
+    data, left_out = problem.data, sorted(problem.left_out)
     used = np.flatnonzero(problem.used)
-    st.html(f"<h3>{t('page.leave_rows_out')}</h3>")
+    show_heading(t("page.leave_rows_out"))
     if len(used) > _MOST_TICKS:
-        used = used[np.argpartition(-np.abs(analysis.fit.residuals), _MOST_TICKS)[:_MOST_TICKS]]
+        used = used[np.argpartition(-np.abs(work.fit.residuals), _MOST_TICKS)[:_MOST_TICKS]]
         show_notes([Message("page.largest_residuals", count=_MOST_TICKS)], t)
-    indices = np.union1d(used, np.searchsorted(data.rows, left_out[:_MOST_TICKS])).astype(np.int64)
+    indices = np.union1d(used, problem.excluded[:_MOST_TICKS]).astype(np.int64)
     rows = data.rows[indices].tolist()
     columns = {f"c{number}": variable for number, variable in enumerate(data.variables)}
     frame = pd.DataFrame(
@@ -50,10 +32,11 @@ def show(analysis: Analysis, t: Translator) -> None:
             for field, v in columns.items()
         }
     )
-    key = f"ticks-{hash(exclusions.rows)}-{id(data.table)}"
+    key = f"ticks-{hash(problem.left_out)}-{id(data.table)}"
 
     def apply_ticks() -> None:
-        exclusions.toggle(rows[int(index)] for index in st.session_state[key]["edited_rows"])
+        work.source.toggle_rows({rows[int(index)] for index in st.session_state[key]["edited_rows"]})
+        st.rerun()
 
     titles = {"out": t("page.leave_out"), "row": t("tables.row")} | {f: v.name for f, v in columns.items()}
     st.data_editor(
@@ -65,4 +48,5 @@ def show(analysis: Analysis, t: Translator) -> None:
         key=key,
         on_change=apply_ticks,
     )
-    show_left_out(analysis, t)
+    if (account := left_out_table(problem, MOST_ROWS_SHOWN)).rows:
+        show_table(account, "left_out", work, lambda: left_out_table(problem))

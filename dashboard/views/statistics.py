@@ -1,19 +1,22 @@
 """The Analysis ToolPak's regression report."""
 
-from sixfit.answers.toolpak import residual_output, toolpak_remarks, toolpak_report
-from sixfit.base.messages import Translator
+import streamlit as st
 
-from ..analysis import Analysis
+from sixfit.base.tabular import Tabular
+from sixfit.present.sections import statistics
+
+from ..output import show_copy, show_section
 from ..questions import ask_confidence
-from ..widgets import MOST_ROWS_SHOWN, show_copy, show_notes, show_table
+from ..work import Work
 
 
-def show(analysis: Analysis, t: Translator) -> None:
-    fit = analysis.fit
-    tables = toolpak_report(fit, ask_confidence(t))
-    for table in tables:
-        show_table(table, t)
-    show_notes(toolpak_remarks(fit), t)
-    residuals = residual_output(fit, MOST_ROWS_SHOWN)
-    show_table(residuals, t, fit.n)
-    show_copy([*tables, residuals], "statistics", t, lambda: [*tables, residual_output(fit)])
+def show(work: Work) -> None:
+    section = statistics(work.results)
+
+    def tables() -> list[Tabular]:
+        return [part for part in section.parts(None) if isinstance(part, Tabular)]
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        ask_confidence(work)
+        show_copy(tables, "regression", work, "page.copy_all")
+    show_section(section, work)

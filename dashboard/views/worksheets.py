@@ -4,27 +4,28 @@ from html import escape
 
 import streamlit as st
 
-from sixfit.base.messages import Message, Translator
+from sixfit.base.messages import Message
 from sixfit.methods.verdict import method_name
 from sixfit.present.tables import method_remarks
 from sixfit.present.worksheet import sheet_html
 from sixfit.sheets import Sheet, describe
 from sixfit.sheets.source import EXCEL_ROWS, source_on_sheet
 
-from ..analysis import Analysis
-from ..widgets import show_notes, switch
+from ..output import show_formula, show_notes
+from ..widgets import switch
+from ..work import Work
 
 
-def show(analysis: Analysis, t: Translator) -> None:
-    comparison = analysis.comparison
+def show(work: Work) -> None:
+    comparison, t = work.results.comparison, work.t
     method = switch(t("tables.method"), list(comparison.methods), "worksheet", lambda m: t(method_name(m)))
     result, problem = comparison.methods[method], comparison.problem
     if result.status == "not_applicable":
         reason = Message("sheets.does_not_apply", method=method_name(method), reason=result.reason)
         show_notes([reason], t, "warning")
         return
-    source = analysis.once("sheet_source", lambda: source_on_sheet(problem), t)
-    sheet = analysis.once("sheet", lambda: describe(comparison, method, source), t, method)
+    source = work.once("sheet_source", lambda: source_on_sheet(problem))
+    sheet = work.once("sheet", lambda: describe(comparison, method, source), method)
     if source.areas["y"].row + problem.n > EXCEL_ROWS:
         show_notes([Message("sheets.past_excel", count=problem.n, limit=EXCEL_ROWS)], t, "warning")
     failed = result.status == "failed"
@@ -32,10 +33,11 @@ def show(analysis: Analysis, t: Translator) -> None:
     show_notes([Message("sheets.own_ranges" if source.own else "sheets.cleaned_copy")], t)
     st.html(sheet_html(sheet, t))
     show_notes([*(() if failed else method_remarks(result)), *sheet.remarks], t)
-    _show_steps(sheet, t)
+    _show_steps(sheet, work)
 
 
-def _show_steps(sheet: Sheet, t: Translator) -> None:
+def _show_steps(sheet: Sheet, work: Work) -> None:
+    t = work.t
     with st.container(key="worksheet-steps", gap=None):
         st.html(f'<h4 class="steps-title">{escape(t("sheets.steps"))}</h4>')
         for number, step in enumerate(sheet.steps, 1):
@@ -45,4 +47,5 @@ def _show_steps(sheet: Sheet, t: Translator) -> None:
                 continue
             words, formula = st.columns(2, vertical_alignment="center")
             words.html(text)
-            formula.code(step.formula, language=None, wrap_lines=True)
+            with formula:
+                show_formula(step.formula, work)

@@ -4,11 +4,10 @@ import json
 import openpyxl
 import pytest
 
-from sixfit.analysis.request import Request
-from sixfit.analysis.stored import open_table
+from sixfit import InputError
+from sixfit.analysis.opening import open_table
 from sixfit.cli import main
 from sixfit.problem.model import Model
-from sixfit.reading import ReadOptions
 
 TABLE = "w,2024,z z,y\n1,1,2,5\n2,2,1,7.5\n1,3,5,8\n0.5,4,3,12\n3,6,9,13\n2,7,4,19\n"
 
@@ -53,18 +52,19 @@ def test_a_workbook_opens_as_it_was_exported(fit, tmp_path, text, options):
     again = fit(tmp_path / "book.xlsx")
     assert (again["n"], again["model"]) == (first["n"], first["model"])
     assert again["fit"]["coefficients"] == first["fit"]["coefficients"]
-    assert "as_exported" in [warning["code"] for warning in again["warnings"]]
+    assert "as_exported" in [warning["code"] for warning in again["remarks"]]
     assert fit(tmp_path / "book.xlsx", "--model", "linear")["model"] == "linear"
 
 
-def format_1_workbook(header):
+def format_1_workbook(header, version=1):
     from openpyxl.packaging.custom import StringProperty
 
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in [header, (1, 2, 1), (2, 5, 2), (4, 9, 1), (8, 15, 2)]:
         book.active.append(row)
     pieces = [
-        '{"format":1,"rows":3,"x":["a"],"y":"b","weights":"w","model":"p*x^q","intercept":true,"intercept_at":',
+        f'{{"format":{version},',
+        '"rows":3,"x":["a"],"y":"b","weights":"w","model":"p*x^q","intercept":true,"intercept_at":',
         'null,"weight_rule":null,"start":{"p":2},"bounds":{"q":["-inf","3.0"]},"fixed":{},"solver_defaults":true}',
     ]
     for number, piece in enumerate(pieces, 1):
@@ -74,11 +74,75 @@ def format_1_workbook(header):
 
 
 def test_format_1_opens_after_another_program_has_saved_it():
-    table, request = open_table(format_1_workbook(("a", "b", "w")), ReadOptions())
+    table, analysis, _ = open_table(format_1_workbook(("a", "b", "w")), {})
     model = Model("p*x^q", start={"p": 2}, bounds={"q": (float("-inf"), 3)}, solver_defaults=True)
-    assert (len(table.rows), request) == (4, Request(("a",), "b", "w", model))
+    assert (len(table.rows), analysis.named_columns, analysis.checked_model()) == (4, ["a", "b", "w"], model)
 
 
-def test_settings_lapse_with_their_columns():
-    table, request = open_table(format_1_workbook(("other", "b", "w")), ReadOptions())
-    assert (table.columns[0].name, request) == ("other", None)
+def test_a_later_format_is_refused():
+    with pytest.raises(InputError, match="A later sixfit"):
+        open_table(format_1_workbook(("a", "b", "w"), 3), {})
+
+
+GROWTH = "t,cells\n1,2.7\n2,7.1\n3,21\n4,52.5\n5,150.25\n"
+
+
+@pytest.fixture
+def exported(fit, tmp_path):
+    (table := tmp_path / "table.csv").write_text(GROWTH)
+    return fit(table, "--model", "exp", "--predict", "6", "--xlsx", tmp_path / "book.xlsx")
+
+
+def test_an_option_overrules_one_setting_and_keeps_the_rest(fit, tmp_path, exported):
+    book, table = tmp_path / "book.xlsx", tmp_path / "table.csv"
+    for options in (["--weights", "1/y"], ["--y", "cells"], ["--sheet", "Data"], ["--exclude", "3"]):
+        wanted = fit(table, "--model", "exp", "--predict", "6", *options)
+        again = fit(book, *options)
+        assert (again["fit"], again["predictions"]) == (wanted["fit"], wanted["predictions"])
+    assert fit(book, "--afresh")["model"] == "linear"
+
+
+def renamed(book):
+    book["Data"]["B1"] = "count"
+
+
+def covered(book):
+    cover = book.create_sheet("Cover", 0)
+    for row in [("version", "hours"), (1, 5), (2, 3), (3, 9)]:
+        cover.append(row)
+
+
+def retitled(book):
+    covered(book)
+    book["Data"].title = "Measured"
+
+
+def headed(book):
+    book["Data"].insert_rows(1, 2)
+    book["Data"]["A1"] = "Culture 7"
+
+
+def widened(book):
+    book["Data"].insert_cols(1)
+    for row, number in enumerate(["flask", 4, 9, 2, 7, 1], 1):
+        book["Data"].cell(row, 1, number)
+
+
+@pytest.mark.parametrize("change", [renamed, covered, retitled, headed, widened])
+def test_the_analysis_follows_a_workbook_that_was_rearranged(fit, tmp_path, exported, change):
+    book = openpyxl.load_workbook(file := tmp_path / "book.xlsx")
+    change(book)
+    book.save(file)
+    again = fit(file)
+    assert again["predictions"] == exported["predictions"]
+    assert ("renamed" in [warning["code"] for warning in again["warnings"]]) == (change is renamed)
+
+
+def test_columns_that_are_gone_are_named_and_the_model_stays(fit, tmp_path, exported):
+    book = openpyxl.load_workbook(file := tmp_path / "book.xlsx")
+    renamed(book)
+    widened(book)
+    book.save(file)
+    again = fit(file, "--y", "count")
+    assert again["predictions"] == exported["predictions"]
+    assert "names cells, which the sheet no longer has" in again["warnings"][0]["message"]

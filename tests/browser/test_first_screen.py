@@ -58,7 +58,7 @@ def test_paste_upload_and_switch_language(visit):
 
 
 def test_a_real_paste_replaces_the_last_and_is_fitted_at_once(visit):
-    driver = visit(permissions=["clipboard-read", "clipboard-write"])
+    driver = visit()
     for slope, count in [(2, 3), (3, 4), (4, 100_000)]:  # the last is too long for the box
         text = "x\ty\n" + "".join(f"{k}\t{slope * k + 1}\n" for k in range(count))
         driver.page.evaluate("text => navigator.clipboard.writeText(text)", text)

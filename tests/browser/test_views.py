@@ -101,7 +101,7 @@ def test_dates_go_in_and_come_out_as_dates(visit):
     expect(driver.results).to_contain_text("8.278915")
     driver.press("Export")
     command = shlex.split(driver.results.locator("code").inner_text())
-    assert " ".join(command[3:9]) == "--x day --y stock --predict 45758"
+    assert " ".join(command[3:9]) == "--x day --y stock --predict 2025/4/11"
 
 
 def test_a_reading_can_be_overruled(visit):

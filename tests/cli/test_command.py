@@ -1,18 +1,14 @@
 import json
 import os
-import shlex
 import subprocess
 import sys
+from pathlib import Path
 
+import openpyxl
 import pytest
 from driver import SIXFIT
 
-from sixfit.analysis.request import Request
-from sixfit.answers import Questions
 from sixfit.cli import main
-from sixfit.cli.command_line import command_line
-from sixfit.problem.model import Model
-from sixfit.reading import ReadOptions
 
 WORKED = "workers,output\n4,60\n5,85\n9,127\n"
 LABORATORY = (
@@ -161,18 +157,40 @@ def test_an_export_never_replaces_the_input(run, tmp_path):
     assert (tmp_path / "table.csv").read_text() == WORKED
 
 
+def test_no_output_replaces_a_file_of_the_users(run, tmp_path):
+    own, out = tmp_path / "own.xlsx", tmp_path / "out"
+    openpyxl.Workbook().save(own)
+    before = own.read_bytes()
+    for option in ("--xlsx", "--html", "--save"):
+        assert "left alone" in run(WORKED, option, str(own), code=2)
+    assert own.read_bytes() == before
+    assert "its own name" in run(WORKED, "--xlsx", str(out), "--html", f"{tmp_path}/./out", code=2)
+    assert not out.exists()
+    for _ in range(2):  # its own workbook it may replace
+        run(WORKED, "--xlsx", str(out))
+
+
+def test_an_export_never_replaces_the_input_that_comes_through_a_pipe(tmp_path):
+    (file := tmp_path / "table.csv").write_bytes(WORKED.encode())
+    done = subprocess.run([SIXFIT, "fit", "-", "--html", file], input=file.read_bytes(), capture_output=True)
+    assert (done.returncode, file.read_text()) == (2, WORKED)
+
+
+def test_a_failed_write_leaves_the_earlier_file(run, tmp_path, monkeypatch):
+    def half(path, contents):
+        with path.open("wb") as file:
+            file.write(contents[:10])
+        raise OSError(28, "No space left on device")
+
+    (out := tmp_path / "out.json").write_text("earlier")
+    monkeypatch.setattr(Path, "write_bytes", half)
+    assert "No space left" in run(WORKED, "--save", str(out), code=2)
+    assert out.read_text() == "earlier"
+    assert {file.name for file in tmp_path.iterdir()} == {"out.json", "table.csv"}
+
+
 def test_a_header_cannot_steer_the_terminal(run):
     assert "\x1b" not in run("a\x1b[2J,b\n1,2\n2,5\n3,7\n")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the command is quoted for PowerShell there")
-def test_the_pages_command_repeats_the_analysis(run):
-    model = Model("-a*x^b+c", weight_rule="1/x", bounds={"b": (float("-inf"), 1.0)}, fixed={"c": -2.5})
-    request = Request(("-$(x) it's",), "y", None, model, frozenset({2}))
-    line = command_line("t.csv", request, ReadOptions(separator=";"), Questions([(3.5,)], confidence=0.9))
-    result = run("y;-$(x) it's\n2;1\n9;2\n20;3\n41;4\n", *shlex.split(line)[3:], "--json")
-    assert (result["n"], result["x"], result["predictions"][0]["x"]) == (4, ["-$(x) it's"], [3.5])
-    assert result["fit"]["coefficients"][1:] == [1, -2.5]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +212,7 @@ def test_which_readings_are_replicates(run, standards, unknowns, expected):
 
 
 def test_a_list_after_predict_is_not_read_as_a_decimal(run):
-    assert "Repeat --predict" in run(WORKED, "--predict", "7,8", code=2)
+    assert "each value on its own" in run(WORKED, "--predict", "7,8", code=2)
     assert run(WORKED, "--predict", "7,800", "--json")["predictions"][0]["x"] == [7800]
     assert run("x;y\n1;2,5\n2;3,5\n4;5,1\n", "--predict", "7,8", "--json")["predictions"][0]["x"] == [7.8]
 

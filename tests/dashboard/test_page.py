@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from sixfit.dashboard import analysis, reading
+from sixfit.dashboard import reading, work
 from sixfit.dashboard.views import VIEWS
 
 LINE = "x\ty\n1\t3\n2\t5\n3\t7\n4\t9\n"
@@ -25,7 +25,7 @@ def paste(page, text):
 
 def turn(page, **settings):
     for key, value in settings.items():
-        page.session_state[key] = value
+        page.session_state["workspace"].settings[key] = value
     page.run()
 
 
@@ -39,7 +39,7 @@ def shown(page):
 
 def test_a_rerun_neither_reads_nor_fits_again(page, monkeypatch):
     monkeypatch.setattr(reading, "open_table", read := Mock(wraps=reading.open_table))
-    monkeypatch.setattr(analysis, "compare_methods", fit := Mock(wraps=analysis.compare_methods))
+    monkeypatch.setattr(work, "run", fit := Mock(wraps=work.run))
     paste(page, LINE)
     for view in VIEWS:
         turn(page, view=view)
@@ -68,21 +68,25 @@ def test_a_slip_in_predict_does_not_hold_up_the_export(page):
     turn(page, view="predict")
     labelled(page.text_area, "Values of").set_value("seven").run()
     turn(page, view="export")
-    assert "is left out here" in shown(page)
-    assert len(page.get("download_button")) == 4
+    assert "seven" in shown(page)
+    assert len(page.get("download_button")) == 6
 
 
 def test_values_typed_for_one_column_are_not_asked_of_another(page):
     turn(page, view="predict")
     labelled(page.text_area, "Values of").set_value("7").run()
-    labelled(page.selectbox, "x").set_value(1).run()
+    labelled(page.selectbox, "x").set_value("output").run()
     assert labelled(page.text_area, "Values of").value == ""
+    labelled(page.selectbox, "x").set_value("workers").run()
+    assert labelled(page.text_area, "Values of").value == "7"
 
 
-def test_a_warning_points_to_the_panel_and_not_to_an_option(page):
+def test_a_warning_has_a_button_in_place_of_the_commands_option(page):
     paste(page, "x\ty\n1\t1,250\n2\t2,500\n3\t3,750\n")
     assert "can be read two ways" in shown(page)
     assert "--decimal" not in shown(page)
+    page.button(key="cure-first-0-0").click().run()
+    assert "y = 1.25x<" in shown(page)
 
 
 @pytest.mark.parametrize(

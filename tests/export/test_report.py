@@ -42,7 +42,7 @@ def test_many_terms_run_down_the_page_and_the_weights_are_named():
         range(1, 13), [k * k % 7 + 1 for k in range(12)], model="poly6", weights="1/x^2"
     )
     html = report(comparison, answer(comparison.fit, Questions()))
-    table = ElementTree.fromstring(re.search(r'<table class="results methods.*?</table>', html)[0])
+    table = ElementTree.fromstring(re.search(r'<table class="results methods.*?</table>', html, re.S)[0])
     assert [cell.text for cell in table.find("thead/tr")][1:] == ["Exact", "LINEST", "Solver", "Matrix"]
     assert [row[0].text for row in table.find("tbody")][:2] == ["Correct digits", "Intercept"]
     assert len(table.find("tbody")) == 1 + 7

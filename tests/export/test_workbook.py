@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 
 import sixfit
-from sixfit.analysis.request import Request
+from sixfit.analysis.choices import Analysis
+from sixfit.analysis.results import run
 from sixfit.export.workbook import workbook
-from sixfit.methods.comparison import compare_methods
 from sixfit.problem.model import Model
 from sixfit.reading import read_table
 
@@ -21,9 +21,9 @@ X, Y = [4, 5, 9, 11, 14], [60.5, 85.25, 127.125, 150.75, 201.5]
 ROWS = "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))
 
 
-def compared(contents, **request):
+def compared(contents, **choices):
     contents = contents.encode() if isinstance(contents, str) else contents
-    return compare_methods(Request(**request).problem(read_table(contents)))
+    return run(read_table(contents), Analysis(**choices))
 
 
 def parts(contents):
@@ -80,7 +80,7 @@ def test_every_row_of_long_data_is_kept_to_the_last_bit():
     x, y = np.random.default_rng(1).normal(size=(2, 60_000))
     shares = []
     contents = workbook(sixfit.compare(x, y), progress=shares.append)
-    problem = Request().problem(read_table(contents))
+    problem = compared(contents).problem
     assert np.array_equal(problem.x[0].values, x)
     assert np.array_equal(problem.y.values, y)
     assert shares == sorted(shares)

@@ -12,7 +12,11 @@ def script():
     from sixfit.dashboard.views.worksheets import show
 
     comparison = sixfit.compare([4, 5, 9, 11], [60, 85, 127, 150], "poly2")
-    show(SimpleNamespace(comparison=comparison, once=lambda name, make, *rest: make()), Translator("en"))
+    show(
+        SimpleNamespace(
+            results=comparison, t=Translator("en"), decimal=".", once=lambda name, make, *_: make()
+        )
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import numpy as np
 from ...base.arrays import Floats, Integers
 from ...base.display import rounded
 from ...base.messages import Message
+from ...base.notices import Cure, Notice
 from ...fitting.fit import Fit
 from .influence import studentised
 from .outliers import apart_from_neighbours, deciding_row, outliers_in, slope_without
@@ -18,6 +19,7 @@ from .sample import Sample, sample_of
 HIGH_INFLATION = 10.0
 _LEFT_BY_PLAIN_BEND = 0.15
 _PRECISE_ENOUGH = 0.1  # a standard error this share of its coefficient
+_RULES_TO_TRY = {"diagnostics.try_x_weights": ("1/x", "1/x^2"), "diagnostics.try_y_weights": ("1/y", "1/y^2")}
 
 
 @dataclass(frozen=True)
@@ -149,8 +151,9 @@ def _fan(fit: Fit, fan: Fan) -> Message:
     else:
         cure = "diagnostics.try_y_weights" if with_y else "diagnostics.try_weight_column"
     key = "diagnostics.growing_spread" if grows else "diagnostics.shrinking_spread"
-    return Message(
-        key, axis=_axis_name(fit), times=rounded(max(fan.ratio, 1 / fan.ratio), 2), cure=Message(cure)
+    cures = [Cure("cure.weights", weights=rule) for rule in _RULES_TO_TRY.get(cure, ())]
+    return Notice(
+        key, *cures, axis=_axis_name(fit), times=rounded(max(fan.ratio, 1 / fan.ratio), 2), cure=Message(cure)
     )
 
 

@@ -5,6 +5,7 @@ Entries are plain text with `str.format` fields. A field's value may be another 
 """
 
 import tomllib
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -60,7 +61,7 @@ class _Wording(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
             one, many = format_spec.split("|")
-            return one if (len(value) if isinstance(value, list | tuple) else value) == 1 else many
+            return one if (len(value) if isinstance(value, Collection) else value) == 1 else many
         if isinstance(value, Message):
             return value.text(self.language)
         if isinstance(value, list | tuple):

@@ -1,13 +1,14 @@
 """A workbook that goes on working without sixfit: the data, a summary, and a live sheet for each method."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from ...base.distributions import checked_level
+from ...analysis.results import Results
+from ...analysis.stored import properties_of
 from ...base.errors import InputError
 from ...base.messages import Language, Translator
-from ...methods.comparison import Comparison
 from ...methods.verdict import method_name
 from ...sheets import describe
 from ...sheets.source import EXCEL_ROWS
@@ -27,14 +28,16 @@ _SHARE_BEFORE_ROWS = 0.2
 
 @np.errstate(all="ignore")
 def workbook(
-    comparison: Comparison,
+    results: Results,
     language: Language = "en",
-    confidence: float = 0.95,
+    confidence: float | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> bytes:
     """The contents of an .xlsx file, made in memory. `progress` hears of shares from 0 to 1."""
-    fit, t, report = comparison.fit, Translator(language), progress or (lambda share: None)
-    checked_level(confidence)
+    if confidence is not None:
+        results = results.asking(replace(results.analysis, confidence=confidence))
+    fit, t, report = results.fit, Translator(language), progress or (lambda share: None)
+    comparison, confidence = results.comparison, results.analysis.confidence
     if fit.n >= EXCEL_ROWS:
         raise InputError("workbook.too_many_rows", count=fit.n, limit=EXCEL_ROWS - 1)
     report(0.0)
@@ -53,7 +56,7 @@ def workbook(
     live = live_fit(fit, working, data, pages["solver"], sheets["solver"], confidence)
     lay_out_summary(
         summary,
-        comparison,
+        results,
         status,
         {name: (pages[name], sheets[name]) for name in applied},
         live,
@@ -63,6 +66,8 @@ def workbook(
 
     book = Book(t)
     data.write(book, last_row)
+    for name, piece in properties_of(results, data.name, data.headers(t)).items():
+        book.workbook.set_custom_property(name, piece)
     for page in (summary, *pages.values()):
         book.write(page)
     write_left_out(book, fit.problem)

@@ -4,11 +4,9 @@ from itertools import islice
 
 from xlsxwriter.utility import quote_sheetname
 
-from ...analysis.request import Request
-from ...analysis.stored import properties_of
 from ...base.display import CALENDAR_KINDS, Kind, column_letter
 from ...base.messages import Translator
-from ...problem.account import skipped_count, skipped_rows
+from ...problem.account import left_out_count, left_out_rows
 from ...problem.data import Variable
 from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
@@ -58,7 +56,6 @@ class DataSheet:
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
         self._write_hint(book)
-        self._write_settings(book)
 
         spans = {name: (symbol, symbol) for symbol, name in self.source.ranges.items()}
         symbols = list(self.variables)
@@ -73,19 +70,15 @@ class DataSheet:
         # Read back, a column called y would be taken for y.
         return f"{name} (x)" if symbol == "x" and name.lower() == "y" else name
 
-    def _write_settings(self, book: Book) -> None:
-        headers, count = [self._header(symbol, book.t) for symbol in self.variables], len(self.problem.x)
-        y, *weights = headers[count:]
-        request = Request(tuple(headers[:count]), y, next(iter(weights), None), self.problem.model)
-        for name, piece in properties_of(request, self.problem.n).items():
-            book.workbook.set_custom_property(name, piece)
+    def headers(self, t: Translator) -> list[str]:
+        return [self._header(symbol, t) for symbol in self.variables]
 
     def _write_hint(self, book: Book) -> None:
         """In a text box, which no reader takes for data."""
         t, lines = book.t, [book.t("workbook.data_hint", summary=book.t("workbook.summary"))]
-        if count := skipped_count(self.problem):
+        if count := left_out_count(self.problem):
             lines += ["", t("workbook.left_out_hint", count=count, sheet=t("workbook.left_out"))]
-            listed = islice(skipped_rows(self.problem), _LISTED_BESIDE_DATA)
+            listed = islice(left_out_rows(self.problem), _LISTED_BESIDE_DATA)
             lines += [
                 t("workbook.left_out_row", row=row, reason=_printable(t(reason)[:200]))
                 for row, _, reason in listed
@@ -121,7 +114,7 @@ def column_format(variable: Variable) -> str:
 
 
 def write_left_out(book: Book, problem: Problem) -> None:
-    if not (count := skipped_count(problem)):
+    if not (count := left_out_count(problem)):
         return
     t, sheet, plain = book.t, book.add_sheet(book.t("workbook.left_out")), book.format("plain")
     for column, (key, width) in enumerate((("tables.row", 9), ("tables.text", 45), ("tables.reason", 80))):
@@ -129,7 +122,7 @@ def write_left_out(book: Book, problem: Problem) -> None:
         sheet.write_string(0, column, t(key), book.format("header"))
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()
-    for index, (row, text, reason) in enumerate(islice(skipped_rows(problem), _LISTED_AT_MOST), 1):
+    for index, (row, text, reason) in enumerate(islice(left_out_rows(problem), _LISTED_AT_MOST), 1):
         sheet.write_number(index, 0, row, plain)
         sheet.write_string(index, 1, text, plain)
         sheet.write_string(index, 2, t(reason), plain)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from ...analysis.results import Results
 from ...answers.toolpak import toolpak_remarks
 from ...base.display import column_letter
 from ...base.messages import Message, Translator
@@ -24,14 +25,14 @@ _NOTES = {"outside": "tables.outside", "unbounded": "tables.unbounded", "not_fou
 
 def lay_out_summary(
     page: Page,
-    comparison: Comparison,
+    results: Results,
     status: Cell,
     methods: Methods,
     live: LiveFit | None,
     confidence: float,
     t: Translator,
 ) -> None:
-    fit, problem = comparison.fit, comparison.problem
+    fit, problem, comparison = results.fit, results.problem, results.comparison
     page.line(Message("workbook.title", y=problem.y.name, x=[x.name for x in problem.x]), style="title")
     page.status(status)
     page.line(Message("workbook.model"), Cell(model_name(problem.model.name), style="wide"))
@@ -56,7 +57,7 @@ def lay_out_summary(
     lay_out_statistics(page, fit, live, confidence)
 
     page.section(Message("workbook.exported_notes"), style="heading")
-    notes = (*comparison.warnings, *toolpak_remarks(fit), Message("methods.emulation"))
+    notes = (*results.notices, *toolpak_remarks(fit), Message("methods.emulation"))
     for note in dict.fromkeys(map(t, notes)):
         page.note(note)
 

@@ -5,8 +5,9 @@ import streamlit as st
 from sixfit.base.messages import Translator
 from sixfit.learn.subject import Subject, subject_of
 
-from ...analysis import Analysis
-from ...widgets import show_notes, switch
+from ...output import show_notes
+from ...widgets import switch
+from ...work import Work
 from . import derivation, descent, likelihood, squares, variance
 from .readouts import STYLE
 
@@ -19,9 +20,9 @@ _LESSONS = {
 }
 
 
-def show(analysis: Analysis, t: Translator) -> None:
+def show(work: Work) -> None:
     st.html(STYLE)
-    _show_lesson(analysis.once("subject", lambda: subject_of(analysis.comparison), t), t)
+    _show_lesson(work.once("subject", lambda: subject_of(work.results.comparison)), work.t)
 
 
 @st.fragment

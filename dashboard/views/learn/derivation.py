@@ -9,7 +9,7 @@ from sixfit.learn.dials import Dial, line_dials
 from sixfit.learn.subject import Line, Subject
 from sixfit.present.charts import MUTED_COLOUR
 
-from ...widgets import show_notes
+from ...output import show_notes
 from .controls import key_of, move_line, offer_line
 from .pictures import BEST, YOURS, Picture, axis, padded
 from .readouts import explain, introduce, origin_note, readout, show_legend, show_readouts

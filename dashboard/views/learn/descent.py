@@ -12,7 +12,7 @@ from sixfit.learn.gradient_descent import PATIENCE, Bowl, bowl_of
 from sixfit.learn.subject import Subject
 from sixfit.present.charts import Spec
 
-from ...widgets import show_notes
+from ...output import show_notes
 from .controls import key_of, slide, toggle
 from .pictures import BEST, DASHED, LIKELY, POINTS, YOURS, DataPicture, Picture, axis, padded
 from .readouts import explain, figure, introduce, readout, show_footnotes, show_legend, show_readouts

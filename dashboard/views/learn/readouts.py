@@ -8,7 +8,7 @@ from sixfit.base.display import rounded
 from sixfit.base.messages import Message, Translator
 from sixfit.learn.subject import Subject
 
-from ...widgets import show_notes
+from ...output import show_notes
 
 STYLE = """<style>
 .lesson h3 { margin-top: 0.1rem !important; font-size: 1.25rem !important; }

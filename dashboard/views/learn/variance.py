@@ -9,6 +9,7 @@ from sixfit.learn.dials import dial
 from sixfit.learn.subject import Line, Subject
 from sixfit.learn.variance import mean_square, share_removed
 
+from ...keeping import workspace
 from ...state import remembered
 from .controls import key_of, offer, turn
 from .pictures import BEST, YOURS, DataPicture
@@ -83,4 +84,4 @@ def _show_stock(subject: Subject, t: Translator) -> None:
 
 
 def _open_stock() -> None:
-    st.session_state.update(view="predict", question="stock")
+    workspace().settings.update(view="predict", question="stock")

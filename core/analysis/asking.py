@@ -1,0 +1,50 @@
+"""What the user typed as questions, read in the spelling of the columns that it is about."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..answers import Questions
+from ..answers.prediction import checked_weight
+from ..base.errors import InputError
+from ..base.locales import decimal_mark
+from ..base.notices import Notice
+from ..problem.data import Data, typed_number
+from .choices import Analysis
+
+
+def questions_of(analysis: Analysis, data: Data) -> tuple[Questions, list[Notice]]:
+    """With an error for each sort that cannot be read: a slip in one does not hold up the rest."""
+    questions, slips = Questions(readings=analysis.readings, confidence=analysis.confidence), []
+    for read in _READERS:
+        try:
+            questions = replace(questions, **read(analysis, data))
+        except InputError as error:
+            slips.append(error.message)
+    return questions, slips
+
+
+def _points(analysis: Analysis, data: Data) -> dict[str, Any]:
+    if len(data.x) == 1 and data.table and data.table.read_as.decimal == ".":
+        # Here 7,8 is likelier a list than the 7.8 that it would be read as.
+        for text in analysis.predict:
+            if re.fullmatch(r"-?\d+,(\d\d?|\d{4,})", text.strip()) and decimal_mark(analysis.locale) == ".":
+                raise InputError("use.one_value_each", text=text)
+    return {"predict": data.points(analysis.predict)}
+
+
+def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
+    if analysis.inverse and len(data.x) > 1:
+        raise InputError("use.inverse_one_x")
+    values, names = data.readings(analysis.inverse)
+    return {"inverse": values, "inverse_names": names}
+
+
+def _new_weight(analysis: Analysis, data: Data) -> dict[str, Any]:
+    if analysis.new_weight is None:
+        return {}
+    return {"new_weight": checked_weight(typed_number(analysis.new_weight))}
+
+
+_READERS: tuple[Callable[[Analysis, Data], dict[str, Any]], ...] = (_points, _readings, _new_weight)

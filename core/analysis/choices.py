@@ -1,0 +1,160 @@
+"""Everything that the user chose, as one value. The page, the command and Python only build one of these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+from ..answers.inversion import checked_readings
+from ..base.display import address_of, place_of
+from ..base.distributions import checked_level
+from ..base.errors import InputError
+from ..base.notices import Cure
+from ..problem.data import Data, typed_bounds, typed_number
+from ..problem.model import MODELS, WEIGHT_RULES, Model
+from ..reading import ReadOptions
+
+Named = tuple[tuple[str, str], ...]  # names with what was typed for each
+
+# These name rows of one table, and would hit other observations in another.
+OF_THE_DATA = ("exclude", "edits")
+OF_THE_FORMULA = ("start", "bounds", "fixed")
+
+
+@dataclass(frozen=True)
+class Analysis(ReadOptions):
+    """What the user typed stays text, since only the table can say what `1,125` or `01/06` means."""
+
+    edits: Named = ()  # by the cell's address
+    exclude: frozenset[int] = frozenset()
+
+    x: tuple[str, ...] = ()  # guessed if there are none, as is y
+    against_order: bool = False
+    y: str | None = None
+
+    model: str = "linear"
+    intercept: bool = True
+    intercept_at: str | None = None
+    weights: str | None = None  # a rule, else a column
+    start: Named = ()
+    bounds: Named = ()  # each as low:high
+    fixed: Named = ()
+    solver_defaults: bool = False
+
+    predict: tuple[str, ...] = ()
+    inverse: tuple[str, ...] = ()
+    locale: str | None = None  # of whoever typed those two
+    readings: int = 1
+    confidence: float = 0.95
+    new_weight: str | None = None
+    lead_time: float | None = None
+    service_level: float = 0.95
+    explain: str | None = None
+    statistics: bool = False
+    diagnose: bool = False
+    recovery: bool = False
+    types: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checked_level(self.confidence)
+        checked_level(self.service_level)
+        checked_readings(self.readings)
+        if self.x and self.against_order:
+            raise InputError("analysis.x_twice")
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(**{field.name: getattr(self, field.name) for field in fields(ReadOptions)})
+
+    @property
+    def weight_rule(self) -> str | None:
+        rule = (self.weights or "").replace(" ", "").replace("²", "^2").lower()
+        return rule if rule in WEIGHT_RULES else None
+
+    @property
+    def weight_column(self) -> str | None:
+        return None if self.weight_rule else self.weights
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [name for name in (*self.x, self.y, self.weight_column) if name is not None]
+
+    @property
+    def edited_rows(self) -> set[int]:
+        return {place_of(address)[0] for address, _ in self.edits}
+
+    def checked_model(self) -> Model:
+        return Model(
+            self.model,
+            self.intercept,
+            None if self.intercept_at is None else typed_number(self.intercept_at),
+            self.weight_rule,
+            {name: typed_number(text) for name, text in self.start},
+            {name: _bounds(text) for name, text in self.bounds},
+            {name: typed_number(text) for name, text in self.fixed},
+            self.solver_defaults,
+        )
+
+    def chosen(self) -> dict[str, Any]:
+        """The fields that differ from their defaults."""
+        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+
+    def changed(self, **changes: Any) -> Self:
+        """With these fields set and the rest kept, but for any that a change leaves without meaning."""
+        lapsed: list[str] = []
+        if changes.get("model", self.model) != self.model:
+            lapsed += OF_THE_FORMULA
+            if changes["model"] not in MODELS:
+                lapsed += ["intercept", "intercept_at"]
+        for rivals in (("x", "against_order"), ("intercept", "intercept_at")):
+            if changes.keys() & rivals:
+                lapsed += rivals
+        return replace(self.without(*lapsed), **changes)
+
+    def without(self, *names: str) -> Self:
+        """With these fields at their defaults."""
+        defaults: dict[str, Any] = {f.name: f.default for f in fields(self) if f.name in names}
+        return replace(self, **defaults) if names else self
+
+    def cured(self, cure: Cure) -> Self:
+        """A cure's rows join those chosen already, as repeating the option would do. No rows clear them."""
+        changes: dict[str, Any] = dict(cure.changes)
+        for name, rows in changes.items():
+            if isinstance(chosen := getattr(self, name), frozenset):
+                changes[name] = chosen | frozenset(rows) if rows else frozenset()
+        return self.changed(**changes)
+
+    def naming(self, data: Data) -> Self:
+        """With x and y named as they were chosen or guessed."""
+        ordered = data.x[0].column is None
+        return replace(
+            self, x=() if ordered else tuple(x.name for x in data.x), against_order=ordered, y=data.y.name
+        )
+
+    def with_columns_renamed(self, names: Mapping[str, str | None]) -> Self:
+        """A column whose new name is None is no longer chosen."""
+
+        def renamed(name: str | None) -> str | None:
+            return name and names.get(name, name)
+
+        x = tuple(filter(None, map(renamed, self.x)))
+        return replace(self, x=x, y=renamed(self.y), weights=self.weight_rule or renamed(self.weights))
+
+    def with_rows_renumbered(self, numbers: Mapping[int, int]) -> Self:
+        """For a table that has gained or lost rows. What belongs to a row without a new number lapses."""
+        places = ((place_of(address), text) for address, text in self.edits)
+        return replace(
+            self,
+            edits=tuple(
+                (address_of(numbers[row], column), text) for (row, column), text in places if row in numbers
+            ),
+            exclude=frozenset(numbers[row] for row in self.exclude if row in numbers),
+            header_row=self.header_row and numbers.get(self.header_row),
+        )
+
+
+def _bounds(text: str) -> tuple[float, float]:
+    low, colon, high = text.partition(":")
+    if not colon:
+        raise InputError("input.bad_setting", text=text, example="b=0:10")
+    return typed_bounds(low, high)

@@ -1,0 +1,84 @@
+"""The table of options. A row gives a field of `Analysis` its argument, its words and its JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .forms import Form, Lines, Named, One, Rows, Several, Switch
+
+
+@dataclass(frozen=True)
+class Option:
+    field: str
+    form: Form
+    metavar: str | None = None
+    help: str | None = None
+    name: str | None = None  # where the option is not named as its field is
+
+    @property
+    def flag(self) -> str:
+        return "--" + (self.name or self.field).replace("_", "-")
+
+
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+
+CELLS = (
+    Option("x", Several(), "COL", "repeat for several x columns"),
+    Option("against_order", Switch(), help="take 1, 2, 3… as x"),
+    Option("y", One(), "COL"),
+    Option("exclude", Rows(), "ROW[-ROW]", "leave a row or a run of rows out; repeatable"),
+    Option("edits", Named("--edit B4=33.5"), "CELL=TEXT", "fit as if a cell held this; repeatable", "edit"),
+)
+MODEL = (
+    Option("model", One(), "M", "linear (the default), poly2 to poly10, exp, log, power, or a formula"),
+    Option("intercept", Switch(), help="without one, the fit goes through the origin"),
+    Option("intercept_at", One(), "VALUE", "set the intercept"),
+    Option("weights", One(), "W", "a column, or 1/x, 1/x^2, 1/y or 1/y^2"),
+    Option("start", Named("--start b=0.5"), "NAME=VALUE", "a formula's starting value"),
+    Option("bounds", Named("--bound b=0:10"), "NAME=LOW:HIGH", "either end may be empty", "bound"),
+    Option("fixed", Named("--fix b=0.5"), "NAME=VALUE", "hold a parameter", "fix"),
+    Option("solver_defaults", Switch(), help="emulate Solver under Excel's default settings"),
+)
+# Changing one of these needs no new fit.
+QUESTIONS = (
+    Option("predict", Lines(), "X[,X2...]", "y for this x; repeatable"),
+    Option("inverse", Lines(), "[NAME\\t]Y", "x for this y; repeatable"),
+    Option("locale", One(), "TAG", "how to take a typed value that can be read two ways, such as en-GB"),
+    Option("readings", One(int), "N", "how many readings each y is the mean of"),
+    Option("confidence", One(float), "LEVEL", "of intervals (default: 0.95)"),
+    Option("new_weight", One(), "W", "a new point's weight, when weights are a column"),
+    Option("statistics", Switch(), help="add the ToolPak's regression report"),
+    Option("diagnose", Switch(), help="add each row's residual, leverage and Cook's distance"),
+    Option("recovery", Switch(), help="add each standard's back-calculated x"),
+    Option("types", Switch(), help="compare the trendline types"),
+    Option("lead_time", One(float), "PERIODS", "add the safety stock for this lead time"),
+    Option("service_level", One(float), "LEVEL", "of safety stock (default: 0.95)"),
+    Option("explain", One(), "TEXT", "your Excel's label or coefficients: why do they differ?"),
+)
+READING = (
+    Option("sheet", One(), "NAME"),
+    Option("header_row", One(int), "ROW", "0 for no header"),
+    Option("separator", One(spelled=_SEPARATORS), "CHARACTER", 'or "tab" or "space"'),
+    Option("decimal", One(choices=[".", ","]), "MARK", '"." or ","'),
+    Option("encoding", One(), "NAME", "such as utf-8, utf-16, cp932 or cp1252"),
+    Option("date_order", One(choices=["mdy", "dmy", "ymd"])),
+    Option("layout", One(choices=["columns", "rows"]), help="whether x and y run down or across"),
+    Option("months", Switch(), help="whether 202504 and 2025.10 are months"),
+    Option("keep_totals", Switch(), help="fit rows that look like totals"),
+)
+GROUPS = {
+    "cells (COL is the header's text, else a number from 1)": CELLS,
+    "model": MODEL,
+    "questions": QUESTIONS,
+    "reading (each is told from the file unless given)": READING,
+}
+OPTIONS = {option.field: option for group in GROUPS.values() for option in group}
+
+
+def words_for(choices: Mapping[str, Any]) -> list[str]:
+    """The arguments that make these choices. A value of `...` gives the bare option."""
+    words = []
+    for name, option in OPTIONS.items():
+        if (value := choices.get(name)) is not None:
+            words += [option.flag] if value is ... else option.form.words(option.flag, value)
+    return words

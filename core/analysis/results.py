@@ -1,0 +1,190 @@
+"""An analysis run on a table: the one result that every view shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from ..answers import Answers, Questions, answer
+from ..answers.diagnostics import Diagnosis
+from ..answers.stock import SafetyStock, safety_stock
+from ..base.errors import InputError
+from ..base.messages import Language, Message
+from ..base.notices import LEVELS, Notice
+from ..fitting.equation import excel_formula
+from ..fitting.fit import Fit, Progress, fit_problem
+from ..methods.comparison import Comparison
+from ..methods.referee import MethodResult
+from ..methods.verdict import Verdict
+from ..problem.account import skipped_rows
+from ..problem.data import Data
+from ..problem.posing import Problem, pose
+from ..reading import Table
+from ..reading.editing import digest_of
+from .asking import questions_of
+from .choices import OF_THE_DATA, Analysis
+from .commands import notice_to_dict
+from .options import QUESTIONS
+from .preparing import columns_of, prepared
+from .saving import Saved
+from .series import Series
+
+if TYPE_CHECKING:
+    import pandas
+
+    from ..mistakes import Explanation
+
+
+class Results:
+    """The fits are made at once, and each other part on first use. The parts are those of `series[0]`."""
+
+    def __init__(self, analysis: Analysis, series: Sequence[Series], opening: Sequence[Notice] = ()) -> None:
+        self.analysis, self.series, self._opening = analysis, series, opening
+
+    @property
+    def shown(self) -> Series:
+        return self.series[0]
+
+    @property
+    def fit(self) -> Fit:
+        return self.shown.fit
+
+    @property
+    def problem(self) -> Problem:
+        return self.fit.problem
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.shown.comparison
+
+    @property
+    def methods(self) -> dict[str, MethodResult]:
+        return dict(self.comparison.methods)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.comparison.verdict
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return self.shown.diagnosis
+
+    @property
+    def questions(self) -> Questions:
+        return self.answers.questions
+
+    @cached_property
+    def answers(self) -> Answers:
+        return answer(self.fit, self._asked[0])
+
+    @property
+    def stock(self) -> SafetyStock | None:
+        return None if isinstance(self._stock, Notice) else self._stock
+
+    @property
+    def explanation(self) -> "Explanation | Notice | None":
+        """Why the user's own numbers differ, or else why they cannot be read."""
+        return None if self.analysis.explain is None else self.shown.explained(self.analysis.explain)
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """All that the user must be told, the gravest first. An error is a question that was set aside."""
+        slips = [*self._asked[1], *([self._stock] if isinstance(self._stock, Notice) else [])]
+        notices = [*slips, *self._opening, *self.shown.notices, *map(Notice.of, self.answers.warnings)]
+        return sorted(notices, key=lambda notice: LEVELS.index(notice.level))
+
+    @property
+    def warnings(self) -> list[Notice]:
+        """The notices that bear on trusting the result."""
+        return [notice for notice in self.notices if notice.level != "remark"]
+
+    @property
+    def remarks(self) -> list[Notice]:
+        """The notices that only explain it."""
+        return [notice for notice in self.notices if notice.level == "remark"]
+
+    @property
+    def pinned(self) -> Analysis:
+        """The analysis with its guessed sheet and columns named, so that another run takes the same ones."""
+        analysis, data = self.analysis, self.problem.data
+        if data.table is None:
+            return analysis
+        return replace(
+            analysis.naming(data),
+            sheet=data.table.read_as.sheet if len(data.table.sheets) > 1 else analysis.sheet,
+            locale=None
+            if questions_of(analysis.without("locale"), data)[0] == self._asked[0]
+            else analysis.locale,
+        )
+
+    def saved(self) -> Saved:
+        analysis, table = self.pinned, self.problem.data.table
+        names_rows = analysis.chosen().keys() & OF_THE_DATA
+        return Saved(analysis, digest_of(table) if table and names_rows else None)
+
+    def asking(self, analysis: Analysis, opening: Sequence[Notice] | None = None) -> "Results":
+        """The same fits under an analysis that differs in its questions alone."""
+        assert fitted_part(analysis) == fitted_part(self.analysis)
+        return Results(analysis, self.series, self._opening if opening is None else opening)
+
+    def answered(self, answers: Answers) -> "Results":
+        """With answers to questions that were put as numbers."""
+        results = self.asking(replace(self.analysis, confidence=answers.questions.confidence))
+        results.answers = answers
+        return results
+
+    def to_dict(self, language: Language = "en") -> dict[str, Any]:
+        """The JSON of `sixfit fit --json`."""
+        problem, direct = self.problem, self.shown.direct
+        worded = cache(Message.text)  # many rows share one reason
+        result = {
+            "n": problem.n,
+            "x": [x.name for x in problem.x],
+            "y": problem.y.name,
+            "model": problem.model.name,
+            "skipped": [
+                {"row": row, "text": text, "reason": worded(reason, language)}
+                for row, text, reason in skipped_rows(problem)
+            ],
+            "warnings": [notice_to_dict(notice, language) for notice in self.warnings],
+            "remarks": [notice_to_dict(notice, language) for notice in self.remarks],
+            "fit": self.fit.to_dict() | {"excel_formula": excel_formula(self.fit)},
+        }
+        if direct and direct.fit:
+            result["direct_fit"] = {"model": direct.model} | direct.fit.to_dict()
+        return result | self.comparison.to_dict(language) | self.answers.to_dict()
+
+    def to_frame(self) -> "pandas.DataFrame":
+        return self.comparison.to_frame()
+
+    @cached_property
+    def _asked(self) -> tuple[Questions, list[Notice]]:
+        return questions_of(self.analysis, self.problem.data)
+
+    @cached_property
+    def _stock(self) -> SafetyStock | Notice | None:
+        if self.analysis.lead_time is None:
+            return None
+        try:
+            return safety_stock(self.fit, self.analysis.lead_time, self.analysis.service_level)
+        except InputError as error:
+            return error.message
+
+
+def run(
+    table: Table, analysis: Analysis, opening: Sequence[Notice] = (), progress: Progress | None = None
+) -> Results:
+    """`table` is as read under the analysis, and `opening` is what was found on the way."""
+    return run_on_columns(columns_of(prepared(table, analysis), analysis), analysis, opening, progress)
+
+
+def run_on_columns(
+    data: Data, analysis: Analysis, opening: Sequence[Notice] = (), progress: Progress | None = None
+) -> Results:
+    problem = pose(data, analysis.checked_model(), analysis.exclude)
+    return Results(analysis, [Series(fit_problem(problem, progress))], opening)
+
+
+def fitted_part(analysis: Analysis) -> Analysis:
+    """Two analyses that agree in this have the same fits."""
+    return analysis.without(*(option.field for option in QUESTIONS))

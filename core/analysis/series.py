@@ -1,0 +1,85 @@
+"""One fitted series, and all that follows from it whatever is asked. Each part is worked out once, on use."""
+
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
+
+from ..answers.diagnostics import Diagnosis, diagnose
+from ..base.errors import InputError
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
+from ..fitting.alternatives import Alternative, direct_fit, error_in_y, trendline_types, with_rows_back
+from ..fitting.equation import equation, plain
+from ..fitting.fit import Fit
+from ..fitting.notes import left_out_notices, remarks_of, warnings_of
+from ..methods.comparison import Comparison, compare_methods
+from ..problem.conventions import convention_remarks
+
+if TYPE_CHECKING:
+    from ..mistakes import Explanation
+
+
+class Series:
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        self.explained = lru_cache(maxsize=1)(partial(_explained, fit))
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare_methods(self.fit)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.fit)
+
+    @cached_property
+    def direct(self) -> Alternative | None:
+        return direct_fit(self.fit)
+
+    @cached_property
+    def before(self) -> Fit | None:
+        return with_rows_back(self.fit.problem) if self.fit.problem.left_out else None
+
+    @cached_property
+    def types(self) -> list[Alternative]:
+        return trendline_types(self.fit.problem)
+
+    @property
+    def other_curves(self) -> list[tuple[Message, Fit]]:
+        """What is worth drawing beside the fit."""
+        fits = {"charts.direct": self.direct and self.direct.fit, "charts.before": self.before}
+        return [(Message(key), fit) for key, fit in fits.items() if fit]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """About the data, then the fit, then its residuals."""
+        fit = self.fit
+        warnings = [
+            *warnings_of(fit),
+            *left_out_notices(fit, self.before),
+            *self._direct_notices(),
+            *self.diagnosis.findings,
+        ]
+        remarks = [*convention_remarks(fit.problem), *remarks_of(fit)]
+        return [*map(Notice.of, warnings), *(Notice.of(remark, "remark") for remark in remarks)]
+
+    def _direct_notices(self) -> list[Notice]:
+        if not (self.direct and self.direct.fit):
+            return []
+        notice = Notice(
+            "fit.direct_fit_differs",
+            Cure("cure.fit_y_itself", model=self.direct.model),
+            equation=plain(equation(self.direct.fit)),
+            formula=self.direct.model,
+            error=self.direct.error,
+            error_on_logarithms=error_in_y(self.fit),
+        )
+        return [notice]
+
+
+def _explained(fit: Fit, text: str) -> "Explanation | Notice":
+    from ..mistakes import explain
+
+    try:
+        return explain(fit, text)
+    except InputError as error:
+        return error.message

@@ -1,0 +1,112 @@
+"""A browser tab's work: its tables, each with its analysis. Widgets only show and change what is here."""
+
+from dataclasses import dataclass, field, fields, replace
+from difflib import SequenceMatcher
+from typing import Any
+
+from sixfit.analysis.choices import OF_THE_FORMULA, Analysis
+from sixfit.analysis.examples import Example
+from sixfit.base.notices import Cure, Notice
+from sixfit.reading import Table
+
+# Choices that mean something only under one value of another, and wait on a shelf while it has any other.
+_BELONG_TO = {
+    "sheet": tuple(each.name for each in fields(Analysis) if each.name != "sheet"),
+    "model": OF_THE_FORMULA,
+    "x": ("predict",),
+    "y": ("inverse",),
+}
+
+
+@dataclass(eq=False)
+class Source:
+    """A table that was pasted, uploaded or picked from the examples."""
+
+    id: str
+    data: bytes
+    file_name: str | None = None
+    example: Example | None = None
+    analysis: Analysis = field(default_factory=Analysis)
+    opened: bool = False  # whether any analysis that the file carries has been taken up
+    opening: tuple[Notice, ...] = ()
+    sheets: tuple[str, ...] = ()
+    formula: str = "a*x+b"  # the last one typed
+    decimal: str | None = None  # for copying, where the user has said
+    _columns: dict[int, str] = field(default_factory=dict)
+    _shelf: dict[tuple[str, object], dict[str, Any]] = field(default_factory=dict)
+
+    def key(self, setting: str) -> str:
+        return f"{self.id}-{setting}"
+
+    def change(self, **changes: Any) -> None:
+        self.take(self.analysis.changed(**changes))
+
+    def apply(self, cure: Cure) -> None:
+        self.take(self.analysis.cured(cure))
+
+    def toggle_rows(self, rows: set[int]) -> None:
+        self.change(exclude=self.analysis.exclude ^ rows)
+
+    def take(self, analysis: Analysis) -> None:
+        """Every change comes through here."""
+        before = self.analysis
+        changed = {
+            each.name for each in fields(before) if getattr(before, each.name) != getattr(analysis, each.name)
+        }
+        for owner, names in _BELONG_TO.items():
+            if owner not in changed:
+                continue
+            self._shelf[owner, getattr(before, owner)] = {name: getattr(before, name) for name in names}
+            kept = [name for name in names if name not in changed or name not in analysis.chosen()]
+            shelved = self._shelf.pop((owner, getattr(analysis, owner)), {})
+            analysis = replace(analysis.without(*kept), **{name: shelved[name] for name in kept if shelved})
+            if owner == "sheet":
+                self._columns, self.opening = {}, ()
+                break
+        self.opening = tuple(n for n in self.opening if not any(changed & c.changes.keys() for c in n.cures))
+        self.analysis = analysis
+
+    def start(self, analysis: Analysis, opening: tuple[Notice, ...]) -> None:
+        """Takes up a whole analysis that was made for the table as it is."""
+        self.analysis, self.opening, self.opened, self._columns = analysis, opening, True, {}
+
+    def follow(self, table: Table) -> None:
+        """A chosen column stays chosen when its header is corrected or translated."""
+        before, now = self._columns, {column.position: column.name for column in table.columns}
+        if gone := {position: name for position, name in before.items() if name not in now.values()}:
+            in_place = now if before.keys() == now.keys() else {}
+            self.analysis = self.analysis.with_columns_renamed(
+                {name: in_place.get(at) for at, name in gone.items()}
+            )
+        self._columns = now
+
+    def correct(self, data: bytes) -> bool:
+        """Takes up text that keeps most of this table's lines, and moves each choice with its row."""
+        old, new = self.data.splitlines(), data.splitlines()
+        if 2 * len(set(old) & set(new)) <= len(set(old)):
+            return False
+        same: dict[int, int] = {}
+        retyped: dict[int, int] = {}
+        for tag, first, stop, new_first, new_stop in SequenceMatcher(None, old, new).get_opcodes():
+            rows = dict(zip(range(first + 1, stop + 1), range(new_first + 1, new_stop + 1), strict=False))
+            (same if tag == "equal" else retyped).update(rows)
+        added = {row: row + len(new) - len(old) for row in self.analysis.edited_rows if row > len(old)}
+        # A row that was left out and is now corrected is wanted back.
+        analysis = replace(self.analysis, exclude=self.analysis.exclude - retyped.keys())
+        self.data, self.analysis = data, analysis.with_rows_renumbered(same | retyped | added)
+        return True
+
+
+@dataclass(eq=False)
+class Workspace:
+    sources: dict[str, Source] = field(default_factory=dict)
+    pasted: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)  # of the page itself, such as the view on show
+
+    @property
+    def size(self) -> int:
+        return len(self.pasted) + sum(len(source.data) for source in list(self.sources.values()))
+
+    @property
+    def has_work(self) -> bool:
+        return any(not s.example or s.analysis != s.example.analysis for s in self.sources.values())
