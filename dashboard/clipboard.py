@@ -9,8 +9,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
+# Streamlit would take a script of one line for the name of a file.
 _DELIVER = """
-export default ({ data }) => { window.sixfitDeliver?.(data.text); };
+export default ({ data }) => {
+  window.sixfitDeliver?.(data.text);
+};
 """
 
 

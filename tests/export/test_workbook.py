@@ -14,7 +14,6 @@ import sixfit
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.results import run
 from sixfit.export.workbook import workbook
-from sixfit.problem.model import Model
 from sixfit.reading import read_table
 
 X, Y = [4, 5, 9, 11, 14], [60.5, 85.25, 127.125, 150.75, 201.5]
@@ -211,7 +210,7 @@ def test_64_columns_stay_within_excel_2016():
 
 
 def test_only_methods_that_apply_have_a_sheet():
-    comparison = compared("x,y\n" + ROWS, model=Model("poly2", weight_rule="1/x"))
+    comparison = compared("x,y\n" + ROWS, model="poly2", weights="1/x")
     assert opened(workbook(comparison)).sheetnames == [
         "Data",
         "Summary",

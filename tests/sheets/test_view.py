@@ -3,6 +3,8 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from sixfit.dashboard.workspace import Workspace
+
 
 def script():
     from types import SimpleNamespace
@@ -28,7 +30,7 @@ def script():
 )
 def test_a_method_shows_its_sheet_or_its_reason(method, words, formulas):
     app = AppTest.from_function(script, default_timeout=60)
-    app.session_state["worksheet"] = method
+    app.session_state["workspace"] = Workspace(settings={"worksheet": method})
     app.run()
     assert not app.exception
     assert words in "".join(element.proto.body for element in app.get("html"))
