@@ -114,7 +114,7 @@ class Column:
 
     def gap_reason(self, index: int) -> Message:
         text = self.text(index)
-        sort = sorts.sorts_of(Cells.typed([text]))[0]
+        sort = sorts.sorts_of(self._cells(self._rows[[index]]))[0]
         if not text:
             return Message("reading.blank", column=self.name)
         if sort <= sorts.MISSING:
@@ -170,7 +170,14 @@ class Column:
         return reading
 
     def _cells(self, rows: Integers) -> Cells:
-        return self._grid.cells(rows, [self.index])
+        cells = self._grid.cells(rows, [self.index])
+        if not self._habits.options.missing:
+            return cells
+        # By its text or by its value, so that 0 also stands for 0.00.
+        codes, style = Cells.typed(self._habits.options.missing), NumberStyle(self._habits.mark or ".")
+        same_text = arrow.to_numpy(pc.is_in(cells.texts, codes.texts)) & (cells.lengths() > 0)
+        numbers = _or_else(style.read(codes), NumberStyle().read(codes))
+        return cells.emptied(same_text | np.isin(style.read(cells), numbers))
 
 
 def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:

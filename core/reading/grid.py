@@ -48,6 +48,13 @@ class Cells:
         """Of each text, in bytes."""
         return np.diff(arrow.parts(self.texts)[1])
 
+    def emptied(self, which: Mask) -> "Cells":
+        data, offsets = arrow.parts(self.texts)
+        lengths = self.lengths()
+        kept = data[offsets[0] :][np.repeat(~which, lengths)]
+        stored = None if self.stored is None else np.where(which, np.nan, self.stored)
+        return Cells(arrow.strings(kept, np.append(0, np.cumsum(lengths * ~which))), stored)
+
     def with_stored(self, values: Floats) -> Floats:
         """`values`, read from the texts, with the stored numbers in their places."""
         return values if self.stored is None else np.where(np.isnan(self.stored), values, self.stored)
@@ -89,8 +96,7 @@ class Grid:
         texts, stored = [arrow.strings(b"", np.zeros(1, np.int32))], [np.empty(0)]
         for block in blocks(len(rows), max(1, _CELLS_AT_ONCE // len(columns))) if len(columns) else ():
             index, present, bounds = self._locate(rows[block], columns)
-            # The cells are every second text; what lies between them is never copied.
-            cut = arrow.take(arrow.strings(self.data, bounds.ravel()), np.arange(0, bounds.size, 2))
+            cut = self._cut(bounds)
             bare = arrow.parts(cut)[0].view(np.int8).min(initial=127) > ord('"')  # ASCII, and no padding
             texts.append(cut if bare else pc.utf8_trim(cut, characters=_PADDING + '"'))
             if self.stored is not None:
@@ -177,6 +183,32 @@ class Grid:
         dated = None if self.dated is None else self.dated.reshape(self.height, -1)[rows].T.ravel()
         turned = Grid.of_texts(texts, len(rows))
         return replace(turned, stored=stored, dated=dated, top=self.left, left=self.top + rows[0])
+
+    def cropped(self, rows: range, columns: range) -> "Grid | None":
+        """What lies in these rows and columns of the user's sheet, if anything does."""
+        down = np.arange(max(0, rows.start - self.top), min(self.height, rows.stop - self.top))
+        across = np.arange(max(0, columns.start - self.left), min(self.width, columns.stop - self.left))
+        if not len(down) or not len(across):
+            return None
+        index, present, bounds = self._locate(down, across)
+        kept = present.copy()
+        kept[:: len(across)] = True  # every row has a cell
+        index, present = index[kept], present[kept]
+        data, offsets = arrow.parts(self._cut(bounds[kept]))
+        return Grid(
+            np.insert(data, offsets[1:], ord("\t")).tobytes(),
+            np.add(offsets, np.arange(len(offsets)), dtype=np.int32),
+            np.append(0, kept.reshape(len(down), -1).sum(axis=1).cumsum()),
+            None if self.stored is None else np.where(present, self.stored[index], np.nan),
+            self.separator,
+            self.top + int(down[0]),
+            self.left + int(across[0]),
+            None if self.dated is None else self.dated[index] & present,
+        )
+
+    def _cut(self, bounds: arrow.Offsets) -> arrow.Strings:
+        """The cells are every second text; what lies between them is never copied."""
+        return arrow.take(arrow.strings(self.data, bounds.ravel()), np.arange(0, bounds.size, 2))
 
     def _between(self, first: int, stop: int) -> str:
         return self.data[self.starts[first] : self.starts[stop] - 1].decode()

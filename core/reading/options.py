@@ -1,6 +1,9 @@
 """What the user may say about a file, and how much of a file is read."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, get_args
 
 from ..base.errors import InputError
@@ -30,12 +33,32 @@ class ReadOptions:
     layout: Direction | None = None
     months: bool | None = None  # whether 202504 and 2025.10 are months
     keep_totals: bool = False
+    cells: str | None = None  # such as D1:E5, D:E or 3:9: these cells alone
+    include: frozenset[int] = frozenset()  # the file's rows that are data, whatever they look like
+    missing: tuple[str, ...] = ()  # values that stand for a gap
 
     def __post_init__(self) -> None:
         for option, kind in (("decimal", DecimalMark), ("date_order", DateOrder), ("layout", Direction)):
             if (value := getattr(self, option)) not in (None, *get_args(kind)):
                 choices = [f'"{choice}"' for choice in get_args(kind)]
                 raise InputError("reading.bad_option", option=option, value=f'"{value}"', choices=choices)
+
+
+def column_index(letters: str) -> int:
+    """0 for A, 26 for AA."""
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("@"), letters, 0) - 1
+
+
+def area_of(cells: str) -> tuple[range, range]:
+    """The rows and columns, from 0, of a range as Excel writes it."""
+    plain = re.sub(r"[$\s]", "", unicodedata.normalize("NFKC", cells)).upper()
+    corners = [re.fullmatch(r"([A-Z]{0,3})([1-9][0-9]{0,8})?", corner) for corner in plain.split(":")]
+    letters = sorted(column_index(corner[1]) for corner in corners if corner and corner[1])
+    numbers = sorted(int(corner[2]) for corner in corners if corner and corner[2])
+    if len(corners) != 2 or {len(letters), len(numbers)} not in ({2}, {0, 2}):
+        raise InputError("reading.bad_range", text=cells)
+    rows = range(numbers[0] - 1, numbers[1]) if numbers else range(MAX_ROWS)
+    return rows, range(letters[0], letters[1] + 1) if letters else range(MAX_CELLS)
 
 
 @dataclass(frozen=True)

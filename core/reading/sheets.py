@@ -25,7 +25,7 @@ def read_workbook(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> T
             grid, marks = book.sheet(name)
             table = table_in(grid, replace(options, sheet=name), wanted)
         except InputError as error:
-            if error.message.code not in ("empty", "no_such_row"):
+            if error.message.code not in ("empty", "empty_range", "no_such_row"):
                 raise  # the sheet that was meant may be this one
             refusals.append(error)
             continue

@@ -16,7 +16,7 @@ from .head import Head
 from .layout import Layout, find_layout, rows_to_turn
 from .names import column_names, loosely, unsplit
 from .numbers import shown_mark
-from .options import MAX_CELLS, MAX_COLUMNS, Habits, ReadOptions
+from .options import MAX_CELLS, MAX_COLUMNS, Habits, ReadOptions, area_of
 from .set_aside import Reason, SetAsideRows
 from .splitting import SPACES
 from .totals import find_totals
@@ -70,7 +70,10 @@ class Table:
 
 
 def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
-    head, turned = _upright(grid, options, wanted)
+    chosen = grid if options.cells is None else grid.cropped(*area_of(options.cells))
+    if chosen is None:
+        raise InputError("reading.empty_range", text=options.cells)
+    head, turned = _upright(chosen, options, wanted)
     sheet, separator, grid = grid, grid.separator, head.grid
     layout = find_layout(head, options, wanted)
     body = find_body(grid, layout)
@@ -93,6 +96,13 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
         if len(dropped := np.append(totals.labelled, totals.unlabelled)):
             rows = np.delete(rows, dropped)
             columns = columns_of(rows)
+    included = np.array(sorted(options.include), np.int64) - grid.top - 1
+    included = included[(included >= 0) & (included < grid.height)]
+    if len(included):
+        rows = np.union1d(rows, included)
+        columns = columns_of(rows)
+        aside = {reason: np.setdiff1d(found, included) for reason, found in aside.items()}
+        kept = {key: np.setdiff1d(found, included) for key, found in kept.items()}
     return Table(
         columns=columns,
         rows=rows + (grid.top + 1),
