@@ -133,3 +133,38 @@ def test_copied_text_stays_text_and_numbers_keep_every_digit():
 def test_nanosecond_dates_far_in_the_future():
     days = np.array(["2200-01-04", "2200-01-05", "2200-01-09"], "datetime64[ns]")
     assert sixfit.fit(days, Y).coefficients == sixfit.fit([109_574 + day for day in X], Y).coefficients
+
+
+def test_a_frame_from_read_is_excluded_from_by_its_index():
+    frame = sixfit.read(b"Title\n\nx,y\n1,3\n2,5\n3,70\n4,9\n5,11\n")
+    outlier = frame["y"].idxmax()
+    for rows in (frame, frame.iloc[::-1]):
+        results = sixfit.compare(rows["x"], rows["y"], exclude=[outlier])
+        assert results.fit.coefficients == (1, 2)
+        assert [row["row"] for row in results.to_dict()["skipped"]] == [6]
+
+
+@pytest.mark.parametrize("shape", [np.asarray, np.asfortranarray, pd.DataFrame])
+def test_a_fit_owns_its_numbers(shape):
+    x, y = shape(np.array([[1.0, 4], [2, 3], [3, 8], [5, 1]])), np.array([3.0, 5, 4, 9])
+    fit, untouched = sixfit.fit(x, y), sixfit.fit(x.copy(), y.copy())
+    x *= 2
+    y *= 100
+    assert fit.residuals.tolist() == untouched.residuals.tolist()
+
+
+@pytest.mark.parametrize(
+    ("model", "estimator"), [("linear", "exact"), ("exp", "exact"), ("a*x^b", "iterative")]
+)
+def test_a_fit_names_its_estimator_and_has_a_covariance(model, estimator):
+    from scipy.optimize import curve_fit
+
+    x, y = np.array([1.0, 2, 4, 5, 9]), np.array([3.1, 4.9, 9.4, 10.8, 19.5])
+    fit = sixfit.fit(x, y, model)
+    curve, observed = {
+        "linear": (lambda x, a, b: a + b * x, y),
+        "exp": (lambda x, a, b: np.log(a) + b * x, np.log(y)),
+        "a*x^b": (lambda x, a, b: a * x**b, y),
+    }[model]
+    assert fit.estimator == estimator
+    assert fit.covariance == pytest.approx(curve_fit(curve, x, observed, fit.coefficients)[1], rel=1e-5)

@@ -2,16 +2,14 @@
 
 import re
 
-# Text, a sheet's name, an array constant of one row, a decimal point, or a separator.
-_PARTS = re.compile(r""""[^"]*"|'[^']*'|\{[^{};"]*,[^{};"]*\}|(?<=\d)\.(?=\d)|,""")
+_TEXT = "\"[^\"]*\"|'[^']*'"  # a text, or a sheet's name
+_MARKS = re.compile(rf"{_TEXT}|(?<=\d)\.(?=\d)|,")
+_ARRAYS_OF_ONE_ROW = re.compile(rf"{_TEXT}|(\{{(?:{_TEXT}|[^{{}};\"'])*\}})")
 
 
 def formula_with(decimal: str, formula: str) -> str:
-    return formula if decimal == "." else _PARTS.sub(_respelled, formula)
-
-
-def _respelled(part: re.Match[str]) -> str:
-    if part[0].startswith("{"):
-        # Countries differ in how they part an array's columns, but all part its rows with a semicolon.
-        return f"TRANSPOSE({part[0].replace(',', ';').replace('.', ',')})"
-    return {".": ",", ",": ";"}.get(part[0], part[0])
+    if decimal == ".":
+        return formula
+    # Countries differ in how they part an array's columns, but all part its rows with a semicolon.
+    upright = _ARRAYS_OF_ONE_ROW.sub(lambda part: f"TRANSPOSE({part[1]})" if part[1] else part[0], formula)
+    return _MARKS.sub(lambda mark: {".": ",", ",": ";"}.get(mark[0], mark[0]), upright)

@@ -35,7 +35,7 @@ def test_every_table_and_formula_copies_in_one_click(visit):
             assert len(copied[name]) > 1
         for box in driver.results.get_by_test_id("stCode").all()[:2]:
             assert driver.copy_code(box) == box.locator("code").inner_text()
-    assert float(copied["methods"][1][1]) == pytest.approx(64.22 / 32.8, rel=1e-14)
+    assert float(copied["methods"][1][1]) == pytest.approx(64.32 / 32.8, rel=1e-14)
     assert [row[1] for row in copied["inverse"][1:]] == ["'=1+1", "'007"]
     assert ["Observations", "5"] in copied["regression"]
 

@@ -1,14 +1,18 @@
 import base64
 import re
+from datetime import date
+from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
 import sixfit
+from sixfit.analysis.opening import open_table
+from sixfit.analysis.results import run
 from sixfit.answers import Questions, answer
 from sixfit.base.messages import Translator
-from sixfit.export.pictures import png, svg
+from sixfit.export.pictures import figure, png, svg
 from sixfit.export.report import report
 from sixfit.present.charts import MOST_POINTS, fit_chart
 
@@ -25,6 +29,29 @@ def test_the_report_is_whole_and_self_contained(language, words):
     picture = ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]+)', html)[1]))
     assert HOSTILE in picture.itertext()
     assert sum(part.get("aria-roledescription") == "point" for part in picture.iter()) == 4 + 2
+
+
+def test_the_report_is_fit_to_hand_in():
+    table = b"sample,conc,signal\nS1,1,2.1\nS2,2,3.9\nS3,4,8.3\nS4,8,15.8\nU1,,5.5\n"
+    results = run(*open_table(table, {"lead_time": 2.0, "types": True, "predict": ("6.5",)}))
+    html = report(results, file="run 7.csv")
+    for expected in (f"run 7.csv · {date.today()} · sixfit {version('sixfit')}", "4 rows used, 1 answered"):
+        assert expected in html
+    for value in (
+        results.stock.with_forecast,
+        results.answers.inverses.x[0],
+        results.answers.predictions.y[0],
+    ):
+        assert f"{value:.7g}" in html
+    assert ("left out" not in html.lower(), "Logarithmic" in html, html.count("<img")) == (True, True, 2)
+
+
+def test_a_picture_stands_alone():
+    name = "Absorbance at 450 nm after thirty minutes, less the blank of the same plate"
+    results = sixfit.compare([4, 5, 9, 6], pd.Series([60, 85, 127, 300], name=name), exclude=[4])
+    words = " ".join(ElementTree.fromstring(svg(figure(results, Translator("en")))).itertext())
+    for expected in ("y = 12.571x + 15.238", "R² = 0.96506", "Left out", name):
+        assert expected in words
 
 
 def test_a_thinned_chart_keeps_the_outlier():
