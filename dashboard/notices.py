@@ -19,6 +19,8 @@ _SHOWN_AT_ONCE = 2
 def show_warnings(notices: Sequence[Notice], source: Source, t: Translator) -> None:
     """The gravest few, and the rest behind one line, so that the answer stays in sight."""
     count = max(_SHOWN_AT_ONCE, sum(notice.level != "warning" for notice in notices))
+    if len(notices) == count + 1:  # the line would take as much room as the notice
+        count += 1
     show_notices(notices[:count], source, t, "first")
     if rest := notices[count:]:
         with st.expander(t("page.more_notices", count=len(rest)), key="more_notices"):

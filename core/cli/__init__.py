@@ -4,7 +4,6 @@ import codecs
 import gc
 import io
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 
@@ -27,7 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
         if options.command is None:
-            return _open_dashboard(options.port)
+            from .serving import open_dashboard
+
+            return open_dashboard(options.port, options.lang)
         from .run import run
 
         gc.disable()  # a long answer is millions of small objects, which the collector would keep rescanning
@@ -54,12 +55,3 @@ def _print(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         if not isinstance(error, BrokenPipeError):  # a reader such as `head` has what it wanted
             raise InputError("command.cannot_print", cause=error.strerror) from None
-
-
-def _open_dashboard(port: int | None) -> int:
-    command = [sys.executable, "-P", "-m", "sixfit.dashboard"]
-    if port is not None:
-        command += ["--server.port", str(port)]
-    if os.name == "posix":
-        os.execv(sys.executable, command)  # so that stopping this process stops the server
-    return subprocess.call(command)

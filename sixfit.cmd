@@ -1,0 +1,22 @@
+@echo off
+rem Double-click to open sixfit. Arguments pass through, as in: sixfit.cmd fit table.csv
+setlocal
+set "RECENT=import sys; sys.exit(sys.version_info < (3, 11))"
+set "PYTHON=py -3"
+%PYTHON% -c "%RECENT%" <nul >nul 2>nul
+if not errorlevel 1 goto run
+set "PYTHON=python"
+%PYTHON% -c "%RECENT%" <nul >nul 2>nul
+if not errorlevel 1 goto run
+
+chcp 65001 >nul
+type "%~dp0launcher\no-python.txt"
+pause
+exit /b 1
+
+:run
+%PYTHON% "%~dp0launcher\launch.py" %*
+set "CODE=%errorlevel%"
+rem After a double-click the window would close on the message.
+if "%~1"=="" if not "%CODE%"=="0" if not "%CODE%"=="130" pause
+exit /b %CODE%
