@@ -69,11 +69,7 @@ def set_up(testing: bool) -> None:
     stamp = stamp_lines(testing)
     # An interrupted set-up may have left half a library. An environment made by hand has no stamp, and stays.
     broken = STAMP.exists() and stamp[0] not in stamped()
-    if (
-        broken
-        or not PYTHON.exists()
-        or subprocess.call([PYTHON, "-m", "pip", "-V"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    ):
+    if broken or not has_pip():
         run_logged([sys.executable, "-m", "venv", "--clear", str(VENV)])
     STAMP.write_text("")
     package = ".[test]" if testing else "."
@@ -81,6 +77,12 @@ def set_up(testing: bool) -> None:
     print(file=sys.stderr)
     STAMP.write_text("\n".join(stamp))
     LOG.unlink()
+
+
+def has_pip() -> bool:
+    return (
+        PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode == 0
+    )
 
 
 def run_logged(command: list[str]) -> None:

@@ -22,6 +22,9 @@ def browser():
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     """The address of the dashboard, started by the `sixfit` command outside the checkout."""
+    if address := os.environ.get("SIXFIT_ADDRESS"):  # one that is running already, as under Wine
+        yield address
+        return
     with serving(tmp_path_factory.mktemp("server")) as (address, _):
         yield address
 
