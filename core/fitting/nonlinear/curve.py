@@ -12,20 +12,25 @@ from .program import Program
 from .rows import Rows
 
 WAVES = ("SIN", "COS", "TAN")
+Bounds = Mapping[str, tuple[float, float]]
 
 
 class Curve:
-    """tree = offset + Σ linear parameter · basis, where offset and basis hold the other parameters."""
+    """tree = offset + Σ linear parameter · basis, where offset and basis hold the other parameters.
+
+    A `held` parameter is neither linear nor nonlinear: each point keeps its own value of it.
+    """
 
     def __init__(
-        self, tree: Node, parameters: Sequence[str], bounds: Mapping[str, tuple[float, float]]
+        self, tree: Node, parameters: Sequence[str], bounds: Bounds, held: str | None = None
     ) -> None:
-        self.tree, self.parameters = tree, tuple(parameters)
+        self.tree, self.parameters, self.bounds = tree, tuple(parameters), bounds
         ends = [bounds.get(name, (-np.inf, np.inf)) for name in parameters]
         self.lower, self.upper = np.array(ends, float).reshape(-1, 2).T
-        linear = max(_jointly_linear(tree, parameters), _jointly_linear(tree, parameters[::-1]), key=len)
+        free = [name for name in parameters if name != held]
+        linear = max(_jointly_linear(tree, free), _jointly_linear(tree, free[::-1]), key=len)
         self.linear = [index for index, name in enumerate(parameters) if name in linear]
-        self.nonlinear = [index for index, name in enumerate(parameters) if name not in linear]
+        self.nonlinear = [index for index, name in enumerate(parameters) if name not in (*linear, held)]
         # The nonlinear parameters of each summed part, such as one peak's centre and width.
         groups = dict.fromkeys(tuple(self.nonlinear_in(part)) for part in self.split(tree))
         self.components = [list(group) for group in groups if group]
@@ -34,6 +39,9 @@ class Curve:
         self._denominators = Program(_denominators(tree), parameters)
         powers = (node for node in walk(tree) if isinstance(node, Binary) and node.operator == "^")
         self._bases = Program((node.left for node in powers if names(node.right)), parameters)
+
+    def within(self, bounds: Bounds) -> "Curve":
+        return Curve(self.tree, self.parameters, {**self.bounds, **bounds})
 
     def split(self, tree: Node) -> tuple[Node, ...]:
         """The offset, then the basis, of this tree or of one that is linear in the same parameters."""

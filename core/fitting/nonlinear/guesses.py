@@ -9,16 +9,20 @@ from ...formula import Node, evaluate, names
 from .curve import Curve
 from .roles import Role, roles
 from .rows import Rows
+from .spectrum import spectrum
 
 _ROWS_LOOKED_AT = 48
-_PEAKS = 12
 
 
 class Guesses:
     def __init__(self, curve: Curve, rows: Rows, sample: Rows, random: np.random.Generator) -> None:
         self.curve, self.sample, self.random, self.roles = curve, sample, random, roles(curve)
         waves = {name for role in self.roles if role.kind == "wave" for name in names(role.term)}
-        self.spectra = {name: _spectrum(column, rows) for name, column in rows.x.items() if name in waves}
+        self.spectra = {
+            name: spectrum(column, rows.y * rows.scale.max())
+            for name, column in rows.x.items()
+            if name in waves
+        }
 
     def completed(self, points: Floats) -> Floats:
         """The points with a guess for each nonlinear parameter that is NaN."""
@@ -88,7 +92,7 @@ class Guesses:
         variable = next((name for name in names(role.term) if name in self.spectra), None)
         if variable is None:
             return self.random.uniform(-np.pi, np.pi, count) / low
-        peaks, chances, most = self.spectra[variable]
+        peaks, chances, most, _ = self.spectra[variable]
         heard = self.random.choice(peaks, count, p=chances) + self.random.normal(0, 0.1, count)
         spread = np.exp(self.random.uniform(np.log(0.1), np.log(most), count))
         even = self.random.uniform(0, most, count)
@@ -117,23 +121,3 @@ class Guesses:
 def _ends(table: Floats) -> tuple[Floats, Floats]:
     finite = np.where(np.isfinite(table), table, np.nan)
     return np.fmin.reduce(finite, axis=1), np.fmax.reduce(finite, axis=1)
-
-
-def _spectrum(x: Floats, rows: Rows) -> tuple[Floats, Floats, float]:
-    """The strongest waves in y, in cycles over the range of x; their chances; the most cycles that show."""
-    distinct = np.unique(x)
-    if len(distinct) < 3:
-        return np.ones(1), np.ones(1), 1.0
-    place = (x - distinct[0]) / (distinct[-1] - distinct[0])
-    most = min((distinct[-1] - distinct[0]) / np.median(np.diff(distinct)) / 2, 10.0 * len(x), 2.0**19)
-    y = rows.y * rows.scale.max()
-    centred = place - place.mean()
-    wiggle = y - y.mean() - centred * (centred @ y) / (centred @ centred)
-    # Sums on a fine grid stand in for uneven x; the padding gives four frequencies to a cycle.
-    cells = 1 << int(np.ceil(np.log2(4 * most)))
-    gridded = np.bincount(np.rint(place * cells).astype(np.int64), wiggle)
-    power = np.abs(np.fft.rfft(gridded, 4 * cells))[: int(4 * most) + 2]
-    peaks = 1 + np.flatnonzero((power[1:-1] >= power[:-2]) & (power[1:-1] >= power[2:]))
-    peaks = np.append(peaks[np.argsort(-power[peaks])[:_PEAKS]], 2)
-    chances = power[peaks] + 1e-300
-    return peaks / 4, chances / chances.sum(), most

@@ -96,6 +96,12 @@ class Descent:
         points[:, self._shifted] = np.fmod(points[:, self._shifted], self._periods)
         return Points(self._outward(points), sse)
 
+    def scaled(self, point: Floats, index: int, factors: Floats) -> Floats:
+        """Copies with one parameter multiplied, and each wave's phase at the middle of the data kept."""
+        points = np.repeat(self._inward(point[None]), len(factors), axis=0)
+        points[:, index] = np.clip(points[:, index] * factors, self._lower[index], self._upper[index])
+        return self._outward(points)
+
     def _inward(self, points: Floats) -> Floats:
         points = points.copy()
         points[:, self._shifted] += self._shifts(points, _ONE_ROW)[:, :, 0]

@@ -19,7 +19,9 @@ from .marquardt import EXACT, Descent, Points
 from .natural import Equivalents
 from .refusals import check_domain, check_settings, far_from_zero, never_finite, zero_bases
 from .rows import Rows
+from .runaway import fenced, left_open, limits_of, no_worse, way_back
 from .search import about_as_good, distinct, handicapped, same_curve, search
+from .waves import retuned
 
 TIME_LIMIT = 60  # seconds; a backstop, since counts bound the work
 _SEARCHED_ROWS = 300
@@ -69,8 +71,37 @@ class _Fitting:
         self.descent = Descent(curve, self.sample, time.monotonic() + TIME_LIMIT)
         self.guesses = Guesses(curve, rows, self.sample, random)
         self.equivalents = Equivalents(self.descent, self.sample, start)
+        self.leads = np.empty((0, len(start)))  # points worth following, besides those that the search finds
 
     def result(self, progress: Callable[[float], None]) -> CurveFit:
+        best, converged, remarks = self._lowest(progress)
+        unsettled = np.zeros(len(self.start), bool)
+        if not (converged or self.descent.out_of_time or any(self._too_far_from_zero(best))):
+            limits = limits_of(self.guesses)
+            if (np.abs(best.values) > limits).any():
+                within = _Fitting(fenced(self.curve, limits), self.rows, self.start, self.size)
+                within.leads = way_back(best.values, self.guesses).clip(
+                    within.curve.lower, within.curve.upper
+                )
+                stopped, settled, own_remarks = within._lowest(lambda _: None)
+                if no_worse(stopped, best, limits):
+                    best = linearised(self.curve, self.rows, stopped.values)
+                    converged = settled and bool((np.abs(best.values) < limits).all())
+                    remarks = own_remarks if converged else ()
+            if not converged:
+                unsettled = left_open(self.curve, self.rows, best, limits)
+        notes = (*self._cautions(best, converged, unsettled), *remarks)
+        progress(1.0)
+        sse = best.sse * self.size * self.size
+        if not np.isfinite(sse):
+            raise InputError("nonlinear.too_large")
+        determined = tuple((~(best.at_bound | best.undetermined | unsettled)).tolist())
+        return CurveFit(
+            tuple(best.values.tolist()), sse, converged, best.covariance_factor / self.size, determined, notes
+        )
+
+    def _lowest(self, progress: Callable[[float], None]) -> tuple[Linearised, bool, tuple[Message, ...]]:
+        """The best point, whether it is a minimum, and what there is to say of other minima."""
         from_start = self._from_start()
         minima = self._minima(from_start, lambda done: progress(0.8 * done))
         progress(0.85)
@@ -81,15 +112,7 @@ class _Fitting:
         if not np.isfinite(best.sse):
             raise never_finite(self.curve, self.rows, best.values[None])
         converged = (best.stationary or self._at_corner(best)) and not self._ran_off(best)
-        notes = (*self._cautions(best, converged), *self._other_minima(best, minima, from_start))
-        progress(1.0)
-        sse = best.sse * self.size * self.size
-        if not np.isfinite(sse):
-            raise InputError("nonlinear.too_large")
-        determined = tuple((~(best.at_bound | best.undetermined)).tolist())
-        return CurveFit(
-            tuple(best.values.tolist()), sse, converged, best.covariance_factor / self.size, determined, notes
-        )
+        return best, converged, tuple(self._other_minima(best, minima, from_start))
 
     def _from_start(self) -> Points:
         """Where the user's start leads, if it names every parameter that needs one."""
@@ -102,7 +125,10 @@ class _Fitting:
         if curve.nonlinear:
             searched = search(self.descent, self.guesses, self.ranked, self.start, progress)
             searched = self.descent.descend(searched.values, self.ranked, 10, 1e-9)
+            if len(self.leads):
+                searched += self.descent.descend(self.leads, self.ranked, 100, 1e-9)
             found = distinct(found + searched, curve, self.ranked)
+            found = retuned(found, self.descent, self.guesses, self.ranked)
         for rows, steps, tolerance in ((self.ranked, 200, 1e-13), (self.rows, 25, 1e-11)):
             close = found.sse <= 1.1 * about_as_good(found.sse[:1].sum(), curve, self.ranked)
             found = distinct(
@@ -132,8 +158,7 @@ class _Fitting:
         if not bent:
             return False
         held = {curve.parameters[index]: (best.values[index],) * 2 for index in bent}
-        bounds = dict(zip(curve.parameters, zip(curve.lower, curve.upper, strict=True), strict=True))
-        smooth = linearised(Curve(curve.tree, curve.parameters, bounds | held), self.rows, best.values)
+        smooth = linearised(curve.within(held), self.rows, best.values)
         nudges = (
             1e-3
             * np.sqrt(best.sse / len(self.rows))
@@ -154,16 +179,22 @@ class _Fitting:
         ]
         return bool(max(ranks) > best.covariance_factor.shape[1])
 
-    def _cautions(self, best: Linearised, converged: bool) -> Iterator[Message]:
+    def _too_far_from_zero(self, best: Linearised) -> Iterator[Message]:
+        if (np.abs(np.frexp(best.values)[1]) > _EXTREME_EXPONENT).any():
+            yield from far_from_zero(self.rows)
+
+    def _cautions(self, best: Linearised, converged: bool, unsettled: Mask) -> Iterator[Message]:
         if self.descent.out_of_time:
             yield Message("nonlinear.out_of_time", seconds=TIME_LIMIT)
-        if not converged:
+        if unsettled.any():
+            yield Message("nonlinear.left_open", names=self._named(unsettled))
+        elif not converged:
             yield Message("nonlinear.not_converged")
+        if not converged:
             yield from zero_bases(self.curve.tree, self.rows)
-            if (np.abs(np.frexp(best.values)[1]) > _EXTREME_EXPONENT).any():
-                yield from far_from_zero(self.rows)
-        if best.undetermined.any():
-            yield Message("nonlinear.undetermined", names=self._named(best.undetermined))
+            yield from self._too_far_from_zero(best)
+        if (undetermined := best.undetermined & ~unsettled).any():
+            yield Message("nonlinear.undetermined", names=self._named(undetermined))
         for index in np.flatnonzero(best.at_bound & (self.curve.lower < self.curve.upper)):
             yield Message(
                 "nonlinear.at_bound", name=self.curve.parameters[index], value=float(best.values[index])

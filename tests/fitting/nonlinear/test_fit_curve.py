@@ -182,7 +182,7 @@ def test_reports_a_rival_minimum():
 @pytest.mark.parametrize(
     ("text", "x", "y", "hint"),
     [
-        (PRESETS["logistic"], X, np.exp(X**2 / 30), "not_converged"),
+        (PRESETS["logistic"], X, np.exp(X**2 / 30), "left_open"),
         (PRESETS["logistic"], X, (X > 4.5) + 0.01 * NOISE, "not_converged"),
         ("a*EXP(b*x)", X + 1.7e9, np.exp(X / 5), "far_from_zero"),
         ("a*x^b", X, 10 / (X + 1), "zero_base"),
