@@ -2,8 +2,8 @@
 
 from .algebra import derivative, split_linear
 from .evaluation import evaluate
+from .models import Formula, parse
 from .origin import measured_from
-from .parser import Formula, parse
 from .presets import PRESETS
 from .printing import to_excel, to_latex
 from .tree import (

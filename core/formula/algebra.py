@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from .functions import FUNCTIONS, VANISHING_PRODUCT, call
+from .functions import FUNCTIONS, VANISHING_PRODUCT, call, chosen
 from .tree import (
     ONE,
     ZERO,
@@ -34,6 +34,8 @@ def derivative(node: Node, name: str) -> Node:
             return negate(derivative(operand, name))
         case Binary(_, left, right):
             return _binary_derivative(node, derivative(left, name), derivative(right, name))
+        case Call("IF", (condition, then, otherwise)):
+            return chosen(condition, derivative(then, name), derivative(otherwise, name))
         case Call(function, arguments):
             chain = _vanishing if function == "SQRT" else multiply
             slopes = zip(FUNCTIONS[function].slopes(*arguments), arguments, strict=False)
@@ -101,4 +103,11 @@ def _terms(node: Node, parameters: frozenset[str]) -> _Terms | None:
             return scaled(left, lambda term: multiply(term, right))
         case Binary("/", left, right) if free(right):
             return scaled(left, lambda term: divide(term, right))
+        case Call("IF", (condition, then, otherwise)) if free(condition):
+            first, second = _terms(then, parameters), _terms(otherwise, parameters)
+            if first and second:
+                return {
+                    name: chosen(condition, first.get(name, ZERO), second.get(name, ZERO))
+                    for name in first | second
+                }
     return None

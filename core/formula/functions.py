@@ -1,12 +1,14 @@
 """The worksheet functions that a formula may call: how each is computed and differentiated."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .logic import COMPARISONS, CONNECTIVES, choice
 from .tree import ONE, TWO, ZERO, Call, Node, Number, add, divide, multiply, negate, power, subtract
 
 # A product that is 0 wherever its second factor is, even if the first is infinite. Only derivatives
@@ -19,7 +21,7 @@ _TEN = Number(10.0)
 class Function:
     compute: Callable[..., Any]
     slopes: Callable[..., tuple[Node, ...]]  # from the arguments, the derivative in each of them
-    arguments: tuple[int, ...] = (1,)
+    arguments: Sequence[int] = (1,)
 
 
 def call(function: str, *arguments: Node) -> Node:
@@ -49,6 +51,40 @@ def _over_root(square: Node) -> Node:
     return divide(ONE, call("SQRT", square))
 
 
+def _flat(*arguments: Node) -> tuple[Node, ...]:
+    return ()
+
+
+def _special(name: str, argument: Any) -> Any:
+    from scipy import special
+
+    return getattr(special, name)(argument)
+
+
+def _bell(u: Node) -> Node:
+    """The slope of ERF."""
+    return multiply(Number(2 / math.sqrt(math.pi)), call("EXP", negate(power(u, TWO))))
+
+
+def _normal(x: Any, mean: Any, sd: Any, cumulative: Any) -> Any:
+    z = np.where(sd > 0, np.divide(x - mean, sd), np.nan)
+    return choice(cumulative, _special("ndtr", z), np.exp(-z * z / 2) / (sd * math.sqrt(2 * math.pi)))
+
+
+def _normal_slopes(x: Node, mean: Node, sd: Node, cumulative: Node) -> tuple[Node, ...]:
+    z, density = divide(subtract(x, mean), sd), call("NORM.DIST", x, mean, sd, ZERO)
+    in_x = multiply(density, chosen(cumulative, ONE, negate(divide(z, sd))))
+    in_sd = multiply(density, chosen(cumulative, negate(z), divide(subtract(power(z, TWO), ONE), sd)))
+    return in_x, negate(in_x), in_sd
+
+
+def chosen(condition: Node, then: Node, otherwise: Node) -> Node:
+    """IF, folded away where the choice is known or makes no difference."""
+    if isinstance(condition, Number):
+        return then if condition.value else otherwise
+    return then if then == otherwise else call("IF", condition, then, otherwise)
+
+
 FUNCTIONS: dict[str, Function] = {
     "EXP": Function(np.exp, lambda u: (call("EXP", u),)),
     "LN": Function(np.log, lambda u: (divide(ONE, u),)),
@@ -74,5 +110,13 @@ FUNCTIONS: dict[str, Function] = {
     "ASINH": Function(np.arcsinh, lambda u: (_over_root(add(power(u, TWO), ONE)),)),
     "ACOSH": Function(np.arccosh, lambda u: (_over_root(subtract(power(u, TWO), ONE)),)),
     "ATANH": Function(np.arctanh, lambda u: (divide(ONE, subtract(ONE, power(u, TWO))),)),
+    "ERF": Function(partial(_special, "erf"), lambda u: (_bell(u),)),
+    "ERFC": Function(partial(_special, "erfc"), lambda u: (negate(_bell(u)),)),
+    "NORM.DIST": Function(_normal, _normal_slopes, (4,)),
+    "IF": Function(choice, _flat, (3,)),  # `derivative` takes each branch's slope where it is chosen
+    "AND": Function(CONNECTIVES["AND"], _flat, range(1, 256)),
+    "OR": Function(CONNECTIVES["OR"], _flat, range(1, 256)),
+    "NOT": Function(CONNECTIVES["NOT"], _flat),
+    **{sign: Function(compute, _flat, (2,)) for sign, compute in COMPARISONS.items()},
     VANISHING_PRODUCT: Function(_vanishing_product, lambda u, v: (v, u), (2,)),
 }

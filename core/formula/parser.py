@@ -1,75 +1,55 @@
-"""Text to a tree, with Excel's precedence: a leading minus, then %, ^, * /, + -, each from left to right."""
+"""Text to a tree, with Excel's precedence: a leading minus, then %, ^, * /, + -, then a comparison."""
 
 import math
-import re
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from difflib import get_close_matches
 
 from ..base.errors import InputError
 from ..base.messages import Message
 from .functions import FUNCTIONS, VANISHING_PRODUCT
+from .logic import COMPARISONS
 from .printing import to_excel
-from .tokens import Token, plain, tokens
-from .tree import Binary, Call, Name, Negate, Node, Number, Operator, children, names, negate
+from .spelling import nearest_function
+from .tokens import Token, between_digits, plain, tokens
+from .tree import ONE, ZERO, Binary, Call, Negate, Node, Number, Operator, children, negate
 
 MAX_LENGTH = 1000
 MAX_NESTING = 16
 MAX_DEPTH = 100
-MAX_PARAMETERS = 20
 
 _LEVELS: tuple[tuple[Operator, ...], ...] = (("+", "-"), ("*", "/"), ("^",))
-_VARIABLE = re.compile("x(?:[1-9][0-9]*)?")
-_ARGUMENT_COUNTS = {name: FUNCTIONS[name].arguments for name in FUNCTIONS if name != VANISHING_PRODUCT}
-_ARGUMENT_COUNTS["POWER"] = (2,)
+_TRUTHS = {"TRUE": ONE, "FALSE": ZERO}
 _SIGN_ERRORS = {
     "**": "formula.double_star",
     "$": "formula.cell_reference",
     ",": "formula.stray_comma",
     ")": "formula.unopened_bracket",
+    '"': "formula.unclosed_text",
     **dict.fromkeys("[]{}", "formula.other_bracket"),
-    **dict.fromkeys("<>=", "formula.comparison"),
+    **dict.fromkeys(COMPARISONS, "formula.comparison"),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Formula:
-    text: str
-    tree: Node
-    parameters: tuple[str, ...]  # by first appearance, as first spelled
-    variables: tuple[str, ...]  # "x", or those of "x1", "x2", ... that appear, in that order
-    notes: tuple[Message, ...]
-
-
-def parse(text: str) -> Formula:
+def source_of(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise InputError("formula.too_long", limit=MAX_LENGTH)
-    source = plain(text)
-    if not source:
-        raise InputError("formula.empty")
-    if re.fullmatch(r"[^\W\d][\w -]*", source) and not any(
-        _VARIABLE.fullmatch(word) for word in re.split(r"[ -]", source.lower())
-    ):
-        raise InputError("formula.unknown_model", text=source)
-    parser = _Parser(source)
-    tree = parser.formula()
-    variables = sorted(filter(_VARIABLE.fullmatch, names(tree)), key=lambda name: (len(name), name))
-    parameters = [name for name in names(tree) if name not in variables]
-    if not variables:
-        raise InputError("formula.no_x")
-    if "x" in variables and len(variables) > 1:
-        raise parser.first_use[variables[1]].error("formula.mixed_x")
-    if not parameters:
-        raise InputError("formula.no_parameter")
-    if len(parameters) > MAX_PARAMETERS:
-        raise InputError("formula.too_many_parameters", count=len(parameters), limit=MAX_PARAMETERS)
-    return Formula(text.strip(), tree, tuple(parameters), tuple(variables), tuple(parser.notes.values()))
+    return plain(text)
 
 
-class _Parser:
+class Parser(ABC):
+    """The grammar. What a name, a column or a text stands for depends on the formula's use."""
+
+    argument_counts: Mapping[str, Sequence[int]] = {
+        name: function.arguments
+        for name, function in FUNCTIONS.items()
+        if name not in (VANISHING_PRODUCT, *COMPARISONS)
+    } | {"POWER": (2,), "NORMDIST": (4,), "NORM.S.DIST": (2,)}
+    sign_errors: Mapping[str, str] = _SIGN_ERRORS
+
     def __init__(self, source: str) -> None:
-        self.waiting = tokens(source)[::-1]
-        self.first_use: dict[str, Token] = {}
+        of_several = [name for name, counts in self.argument_counts.items() if max(counts) > 1]
+        self.waiting = tokens(source, of_several)[::-1]
         self.notes: dict[Node, Message] = {}
         self.depths: dict[int, tuple[Node, int]] = {}  # holding each node keeps its id its own
         self.nesting = 0
@@ -81,11 +61,25 @@ class _Parser:
     def take(self, *signs: str) -> Token | None:
         return self.waiting.pop() if self.next.text in signs else None
 
+    @abstractmethod
+    def leaf(self, token: Token) -> Node:
+        """The node for a name, a column or a text."""
+
     def formula(self) -> Node:
-        tree = self.expression()
+        tree = self.comparison()
         if self.next.kind != "end":
             raise self.unexpected()
         return tree
+
+    def comparison(self) -> Node:
+        """One at most: Excel would take 1<x<2 as TRUE<2, which nobody means."""
+        left = self.expression()
+        if not (sign := self.take(*COMPARISONS)):
+            return left
+        compared = self.built(Call(sign.text, (left, self.expression())))
+        if self.next.text in COMPARISONS:
+            raise self.next.error("formula.two_comparisons")
+        return compared
 
     def expression(self, level: int = 0) -> Node:
         if level == len(_LEVELS):
@@ -123,7 +117,7 @@ class _Parser:
         token = self.next
         if token.text == "(":
             return self.bracketed(listed=False)[0]
-        if token.kind == "end" or token.text in ("*", "/", "^", "%", ")", ","):
+        if token.kind == "end" or token.text in ("*", "/", "^", "%", ")", ",", *COMPARISONS):
             raise token.error("formula.missing_value")
         if token.kind == "sign":
             raise self.unexpected()
@@ -132,6 +126,8 @@ class _Parser:
             if math.isinf(float(token.text)):
                 raise token.error("formula.huge_number")
             return Number(float(token.text))
+        if token.kind != "name":
+            return self.leaf(token)
         if token.text == "π":
             return Call("PI", ())
         return self.call(token) if self.next.text == "(" else self.name(token)
@@ -142,37 +138,43 @@ class _Parser:
             raise token.error("formula.e_power")
         if key == "pi":
             raise token.error("formula.bare_pi")
-        if key == "y":
-            raise token.error("formula.y_inside")
-        if key.upper() in _ARGUMENT_COUNTS and self.next.kind in ("name", "number"):
+        if key.upper() in self.argument_counts and self.next.kind in ("name", "number"):
             raise token.error("formula.bare_function", function=key.upper())
-        first = self.first_use.setdefault(key, token)
-        return Name(key if _VARIABLE.fullmatch(key) else first.text)
+        return _TRUTHS.get(key.upper()) or self.leaf(token)
 
     def call(self, token: Token) -> Node:
         function = token.text.upper()
-        if function not in _ARGUMENT_COUNTS:
-            raise _unknown_function(token)
+        if function not in self.argument_counts:
+            raise self.unknown_function(token)
         arguments = self.bracketed(listed=True)
-        if len(arguments) not in (counts := _ARGUMENT_COUNTS[function]):
-            expected = "–".join(map(str, counts))
+        if len(arguments) not in (counts := self.argument_counts[function]):
+            expected = "–".join(map(str, sorted({counts[0], counts[-1]})))
             raise token.error("formula.argument_count", expected=expected, count=len(arguments))
         if function == "POWER":
             return self.built(Binary("^", arguments[0], arguments[1]))
-        return self.built(Call(function, tuple(arguments)))
+        if function == "NORM.S.DIST":
+            function, arguments = "NORM.DIST", [arguments[0], ZERO, ONE, arguments[1]]
+        return self.built(Call("NORM.DIST" if function == "NORMDIST" else function, tuple(arguments)))
 
     def bracketed(self, *, listed: bool) -> list[Node]:
         opening = self.waiting.pop()
         self.nesting += 1
         if self.nesting > MAX_NESTING:
             raise opening.error("formula.too_nested", limit=MAX_NESTING)
-        inside = [] if listed and self.next.text == ")" else [self.expression()]
-        while listed and self.take(","):
-            inside.append(self.expression())
+        inside = [] if listed and self.next.text == ")" else [self.comparison()]
+        while listed and (comma := self.take(",")):
+            inside.append(self.comparison())
+            self.doubt_comma(opening, comma, inside[-1])
         if not self.take(")"):
             raise opening.error("formula.unclosed_bracket") if self.next.kind == "end" else self.unexpected()
         self.nesting -= 1
         return inside
+
+    def doubt_comma(self, opening: Token, comma: Token, base: Node) -> None:
+        """LOG(1,5*x) is valid with either mark. Other functions would have too few arguments or too many."""
+        in_log = opening.source[: opening.start].rstrip().upper().endswith("LOG")
+        if in_log and between_digits(comma) and base not in (Number(2.0), Number(10.0)):
+            self.notes[base] = Message("formula.comma_in_log", base=to_excel(base), place=comma.place)
 
     def built(self, node: Node) -> Node:
         depth = 1 + max((self.depths.get(id(child), (child, 0))[1] for child in children(node)), default=0)
@@ -184,13 +186,9 @@ class _Parser:
     def unexpected(self) -> InputError:
         if self.next.kind != "sign" or self.next.text == "(":
             return self.next.error("formula.missing_operator")
-        return self.next.error(_SIGN_ERRORS.get(self.next.text, "formula.unknown_sign"))
+        return self.next.error(self.sign_errors.get(self.next.text, "formula.unknown_sign"))
 
-
-def _unknown_function(token: Token) -> InputError:
-    function = token.text.upper()
-    if function == "IF":
-        return token.error("formula.comparison")
-    if len(function) > 2 and (close := get_close_matches(function, _ARGUMENT_COUNTS, 1, 0.7)):
-        return token.error("formula.misspelled_function", function=close[0])
-    return token.error("formula.unknown_function", functions=", ".join(sorted(_ARGUMENT_COUNTS)))
+    def unknown_function(self, token: Token) -> InputError:
+        if nearest := nearest_function(token.text.upper(), self.argument_counts):
+            return token.error("formula.misspelled_function", function=nearest)
+        return token.error("formula.unknown_function", functions=", ".join(sorted(self.argument_counts)))

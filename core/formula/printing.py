@@ -6,7 +6,8 @@ from types import MappingProxyType
 
 from ..base.display import in_full
 from .functions import VANISHING_PRODUCT
-from .tree import Binary, Call, Name, Negate, Node, Number, negate
+from .logic import COMPARISONS, TESTS
+from .tree import ZERO, Binary, Call, Name, Negate, Node, Number, negate
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
@@ -15,9 +16,15 @@ _RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _EXCEL_CALLS = {
     "MAX": "IF({0}>{1},{0},{1})",
     "MIN": "IF({0}<{1},{0},{1})",
+    "NORM.DIST": "NORMDIST({0},{1},{2},{3})",  # the name that needs no prefix in a file
     VANISHING_PRODUCT: "(IFERROR({0},0)*({1}))",
 }
 _LATEX_CALLS = {
+    ("IF", 3): r"\begin{{cases}}{1}&{0}\\{2}&\cdots\end{{cases}}",
+    **{
+        (sign, 2): rf"\left({{0}} {symbol} {{1}}\right)"
+        for sign, symbol in {"=": "=", "<>": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}.items()
+    },
     ("PI", 0): r"\pi ",
     ("SQRT", 1): r"\sqrt{{{0}}}",
     ("ABS", 1): r"\left|{0}\right|",
@@ -40,6 +47,12 @@ def to_excel(node: Node, cells: Mapping[str, str] = MappingProxyType({})) -> str
             return in_full(value)
         case Name(name):
             return cells.get(name, name)
+        case Call("IF", (condition, then, otherwise)):
+            return f"IF({_condition(condition, part)},{part(then)},{part(otherwise)})"
+        case Call(function) if function in TESTS:
+            return f"IF({_condition(node, part)},1,0)"  # LINEST and SUM do not take TRUE for 1
+        case Call("ERF" | "ERFC" as function, (Name() as name,)):
+            return f"{function}(+{part(name)})"  # these refuse a range, but take the array that + makes of it
         case Negate(operand):
             return "-" + part(operand, _ATOM, leading=False)
         case Call(function, arguments):
@@ -48,6 +61,21 @@ def to_excel(node: Node, cells: Mapping[str, str] = MappingProxyType({})) -> str
                 return _EXCEL_CALLS[function].format(*texts)
             return f"{function}({','.join(texts)})"
     return _infix(node, part)
+
+
+def _condition(node: Node, part: Callable[..., str]) -> str:
+    """AND and OR are a product and a sum, since they too would collapse a range."""
+    match node:
+        case Call(sign, (left, right)) if sign in COMPARISONS:
+            return part(left) + sign + part(right)
+        case Call("NOT", (inner,)):
+            return f"NOT({_condition(inner, part)})"
+        case Call("AND" | "OR" as function, arguments):
+            tests = (
+                a if isinstance(a, Call) and a.function in TESTS else Call("<>", (a, ZERO)) for a in arguments
+            )
+            return ("*" if function == "AND" else "+").join(f"({_condition(test, part)})" for test in tests)
+    return part(node)
 
 
 def to_latex(node: Node) -> str:

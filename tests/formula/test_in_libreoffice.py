@@ -14,6 +14,8 @@ X = np.array([0.2, 0.5, 0.9])
 TEXTS = [
     *PRESETS.values(),
     *(f"a*{name}(x+{int(name == 'ACOSH')})" for name, f in FUNCTIONS.items() if 1 in f.arguments),
+    *["NORM.DIST(x,a,a/2,TRUE)", "NORM.DIST(x,a,a/2,FALSE)", "a*ERF(x)+ERFC(a-x)", "a*(x*3=0.6)"],
+    *["IF(AND(x>0.3,x<=0.5),a*x,a^2)", "a*OR(x<0.3,NOT(x<0.9))", "IF(x>0.2,a*LN(x-0.2),0)"],
     *["a*-x^2", "-(x^2)*a", "a^x^2", "a*x^-2", "a*x%", "MAX(a,x)-MIN(x,0.4)", "SQRT(a*(x-0.2))"],
 ]
 

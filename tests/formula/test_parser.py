@@ -26,6 +26,18 @@ def test_follows_excels_precedence(text, value):
         ("ｙ＝ａ×ｘ−ｂ÷２", "a*x-b/2"),
         ("a*x²+b*x⁻¹", "a*x^2+b*x^(-1)"),
         ("傾き*xーパワー", "傾き*x-パワー"),
+        ("a*LOG(x;2)+0,5", "a*LOG(x,2)+0.5"),
+        ("a*EXP(-0,5*x)+1,5E-3", "a*EXP(-0.5*x)+0.0015"),
+        ("a*LOG(1,500*x;2)", "a*LOG(1.5*x,2)"),
+        ("a*LOG(x+1,2)", "a*LOG(x+1,2)"),
+        ("a*LOG((x+1,2))", "a*LOG(x+1.2)"),
+        ("a*if(x≧1,2,3)", "a*IF(x>=1,2,3)"),
+        ("a*(x>1)", "a*IF(x>1,1,0)"),
+        ("a*IF(AND(x>1,OR(x<2,x)),1,2)", "a*IF((x>1)*((x<2)+(x<>0)),1,2)"),
+        ("a*norm.s.dist(x,TRUE)", "a*NORMDIST(x,0,1,1)"),
+        ("a/(1+EXP((x-cx)/dx))", "a/(1+EXP((x-cx)/dx))"),
+        ("Vmax*x/(Kx+x)", "Vmax*x/(Kx+x)"),
+        ("a*EXP(-(x^2)/(2*sx^2))", "a*EXP(-(x^2)/(2*sx^2))"),
         ("min+(max-min)*e*(x-x0)", "min+(max-min)*e*(x-x0)"),
     ],
 )
@@ -52,9 +64,18 @@ def test_lists_parameters_by_appearance_and_variables_by_number():
         ("a*x)", "unopened_bracket", "a*x▶)"),
         ("a*[x]", "other_bracket", "a*▶["),
         ("a*x+", "missing_value", "a*x+▶"),
-        ("a*x+1,5", "stray_comma", "1▶,5"),
+        ("a*x+1,500", "stray_comma", "1▶,500"),
+        ("a*EPX(x)", "misspelled_function", "EXP here"),
+        ("a*x^2+bx", "lost_product", "b*x"),
+        ("y=mx+b", "lost_product", "m*x"),
+        ("ax²+b*x", "lost_product", "a*x"),
+        ("ax2+b*x", "lost_product", "a*x^2"),
+        ("a*x*EXP(-kx)", "lost_product", "k*x"),
+        ("a*x/(1+b1x)", "lost_product", "b1*x"),
+        ("IF(1<x<2,a,b)", "two_comparisons", "x▶<2"),
+        ('IF(x="A",a,b)', "text_in_model", '▶"A"'),
         ("$B$1*x", "cell_reference", "▶$B"),
-        ("IF(x>a,1,0)", "comparison", "MAX"),
+        ("v=a*x", "comparison", "v▶="),
         ("a*LN(x,2)", "argument_count", "▶LN"),
         ("a*x&1", "unknown_sign", "x▶&"),
         ("a*x*1e999", "huge_number", "▶1e999"),
@@ -87,6 +108,12 @@ def test_points_out_a_power_of_a_bare_minus():
         assert not parse(clear).notes
 
 
+def test_points_out_a_comma_that_may_be_a_decimal_mark():
+    (note,) = parse("a*LOG(x+0,5)").notes
+    assert note.values["base"] == "5"
+    assert not parse("a*LOG(x+1,10)+LOG(x,5)+LOG(x+0;5)").notes
+
+
 @pytest.mark.parametrize("name", PRESETS)
 def test_presets_are_unambiguous_and_labelled(name):
     formula = parse(PRESETS[name])
@@ -94,7 +121,19 @@ def test_presets_are_unambiguous_and_labelled(name):
     assert all(Message(f"formula.preset_{name}").text(language) for language in LANGUAGES)
 
 
-PIECES = [*"xxaab+-*/^%(),.2 e=²ー傾", "x1", "EXP(", "LOG(", "PI()", "1e308", "a*x", "+b", "*(x-c)"]
+PIECES = [
+    *"xxaab+-*/^%(),.2 e=²ー傾",
+    *';<>["]',
+    "IF(",
+    "x1",
+    "EXP(",
+    "LOG(",
+    "PI()",
+    "1e308",
+    "a*x",
+    "+b",
+    "*(x-c)",
+]
 
 
 @settings(max_examples=600)

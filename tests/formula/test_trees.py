@@ -70,7 +70,18 @@ CALLS = [f"{name}(a*x)" for name, f in FUNCTIONS.items() if 1 in f.arguments and
 
 @pytest.mark.parametrize(
     "text",
-    [*CALLS, "ACOSH(1+a*x)", "LOG(a+x,b+a)", "MAX(a,x)*MIN(a*x,0.3)", "(a*x)^(a+b)", "x/(a+x)^3", "-a/x^a"],
+    [
+        *CALLS,
+        "ACOSH(1+a*x)",
+        "LOG(a+x,b+a)",
+        "MAX(a,x)*MIN(a*x,0.3)",
+        "(a*x)^(a+b)",
+        "x/(a+x)^3",
+        "-a/x^a",
+        "NORM.DIST(x,a,a*b,TRUE)",
+        "NORM.DIST(x,a,a*b,FALSE)",
+        "IF(x>0.5,a*LN(x-0.5),x/a)",
+    ],
 )
 @pytest.mark.parametrize("name", ["a", "x"])
 def test_derivatives_match_differences(text, name):

@@ -12,6 +12,7 @@ from ...base.display import rounded
 from ...base.errors import InputError
 from ...base.messages import Message
 from ...formula import Node, names
+from ...formula.logic import COMPARISONS
 from .convergence import Linearised, linearised, polished, trust_region
 from .curve import Curve
 from .guesses import Guesses
@@ -151,9 +152,10 @@ class _Fitting:
         return polished(self.curve, self.rows, values)
 
     def _at_corner(self, best: Linearised) -> bool:
-        """Whether this is a minimum on a corner of ABS, MAX or MIN, where no derivative vanishes."""
+        """Whether this is a minimum on a corner of ABS, MAX, MIN or IF, where no derivative vanishes."""
         curve = self.curve
-        corners = {name for argument in curve.arguments_of("ABS", "MAX", "MIN") for name in names(argument)}
+        arguments = curve.arguments_of("ABS", "MAX", "MIN", *COMPARISONS)
+        corners = {name for argument in arguments for name in names(argument)}
         bent = [index for index in curve.nonlinear if curve.parameters[index] in corners]
         if not bent:
             return False

@@ -35,7 +35,7 @@ def check_settings(
 
 def check_domain(tree: Node, rows: Rows) -> None:
     """Refuse a part that fails whatever the parameters are, the innermost first."""
-    for node in reversed(list(walk(tree))):
+    for node in _always_needed(tree):
         known = node
         if isinstance(node, Binary) and node.operator == "/" and not rows.x.keys() >= set(names(node)):
             known = Binary("/", Number(0.0), node.right)
@@ -47,6 +47,14 @@ def check_domain(tree: Node, rows: Rows) -> None:
                 where = _where(rows, failed)
                 general = InputError("nonlinear.undefined_part", part=to_excel(node), where=where)
                 raise _negated_base(node, where) or general
+
+
+def _always_needed(node: Node) -> Iterator[Node]:
+    """A branch of IF may fail in the rows that take the other."""
+    parts = children(node)
+    for part in parts[:1] if isinstance(node, Call) and node.function == "IF" else reversed(parts):
+        yield from _always_needed(part)
+    yield node
 
 
 def never_finite(curve: Curve, rows: Rows, points: Floats) -> InputError:

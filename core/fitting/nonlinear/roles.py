@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...formula import Binary, Call, Name, Negate, Node, multiply, names, negate
+from ...formula.logic import COMPARISONS
 from ...formula.tree import ONE, children
 from .curve import WAVES, Curve
 
@@ -60,11 +61,22 @@ def _climb(
 
     for parent, side in path:
         match parent:
+            case Call(sign, compared) if sign in COMPARISONS and unknown.isdisjoint(
+                names(compared[1 - side])
+            ):
+                return ranked("rival", compared[1 - side])
+            case Call("NORM.DIST", (x, mean, *_)) if side in (1, 2) and unknown.isdisjoint(names(x)):
+                if side == 1:
+                    return ranked("rival", x)
+                missing = unknown.intersection(names(mean))
+                dropped |= missing
+                term = Binary("/", x if missing else Binary("-", x, mean), term)
+                return ranked("argument")
             case Negate():
                 term = Negate(term)
             case Call(function) if function in _PASSED_THROUGH:
                 term = Call(function, (term,))
-            case Call("MAX" | "MIN"):
+            case Call("MAX" | "MIN" | "IF"):
                 pass
             case Call(function):
                 return ranked("wave" if function in WAVES else "argument")
