@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 import sixfit
 from sixfit.answers.toolpak import residual_output, toolpak_report
 from sixfit.base.tabular import Tabular, Value
-from sixfit.fitting.equation import equation, excel_formula, plain
+from sixfit.fitting.copying import formula_on
+from sixfit.fitting.equation import equation, plain
 from sixfit.formula import evaluate, parse
 from sixfit.problem.model import MODELS, WEIGHT_RULES
 
@@ -82,7 +83,7 @@ def test_the_excel_formula_reproduces_the_fit(model, offset):
     x = np.arange(15.0) + offset
     y = np.exp(np.arange(15) / 4) + np.sin(np.arange(15)) + 2
     fit = sixfit.fit(x, y, model)
-    fitted = evaluate(parse(excel_formula(fit, ["x"]) + "+nothing").tree, {"x": x, "nothing": 0.0})
+    fitted = evaluate(parse(formula_on(fit, ["x"]) + "+nothing").tree, {"x": x, "nothing": 0.0})
     misses = np.log(y / fitted) if model in ("exp", "power") else y - fitted
     assert misses @ misses == pytest.approx(fit.sse, rel=1e-8)
 

@@ -39,6 +39,7 @@ class Analysis(ReadOptions):
     bounds: Named = ()  # each as low:high
     fixed: Named = ()
     solver_defaults: bool = False
+    subtract: Named = ()  # an amount, by x column
 
     predict: tuple[str, ...] = ()
     inverse: tuple[str, ...] = ()
@@ -93,6 +94,7 @@ class Analysis(ReadOptions):
             {name: _bounds(text) for name, text in self.bounds},
             {name: typed_number(text) for name, text in self.fixed},
             self.solver_defaults,
+            {name: typed_number(text) for name, text in self.subtract},
         )
 
     def chosen(self) -> dict[str, Any]:
@@ -138,7 +140,9 @@ class Analysis(ReadOptions):
             return name and names.get(name, name)
 
         x = tuple(filter(None, map(renamed, self.x)))
-        return replace(self, x=x, y=renamed(self.y), weights=self.weight_rule or renamed(self.weights))
+        subtract = tuple((new, amount) for name, amount in self.subtract if (new := renamed(name)))
+        weights = self.weight_rule or renamed(self.weights)
+        return replace(self, x=x, y=renamed(self.y), weights=weights, subtract=subtract)
 
     def with_rows_renumbered(self, numbers: Mapping[int, int]) -> Self:
         """For a table that has gained or lost rows. What belongs to a row without a new number lapses."""

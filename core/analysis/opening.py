@@ -13,6 +13,7 @@ from ..reading.editing import digest_of
 from .choices import OF_THE_DATA, Analysis
 from .saving import Saved
 from .stored import stored_json
+from .typed_in import typed_questions
 
 
 class Opened(NamedTuple):
@@ -51,6 +52,7 @@ def _as_exported(data: bytes, changes: Mapping[str, Any], stored: str) -> Opened
         if error.message.key == "analysis.later_format":
             raise
         return open_table(data, changes, Saved(Analysis()))._replace(notices=(Notice("analysis.damaged"),))
+    saved = replace(saved, analysis=saved.analysis.changed(**typed_questions(data, saved.analysis)))
     # Choices that name other columns must not steer the search for those that were exported.
     reading = {name: value for name, value in changes.items() if hasattr(saved.analysis.reading, name)}
     table, found = _exported_sheet(data, saved.analysis, reading)

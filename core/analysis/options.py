@@ -37,6 +37,9 @@ MODEL = (
     Option("start", Named("--start b=0.5"), "NAME=VALUE", "a formula's starting value"),
     Option("bounds", Named("--bound b=0:10"), "NAME=LOW:HIGH", "either end may be empty", "bound"),
     Option("fixed", Named("--fix b=0.5"), "NAME=VALUE", "hold a parameter", "fix"),
+    Option(
+        "subtract", Named("--subtract year=2000"), "COL=AMOUNT", "give coefficients for x less this amount"
+    ),
     Option("solver_defaults", Switch(), help="emulate Solver under Excel's default settings"),
 )
 # Changing one of these needs no new fit.

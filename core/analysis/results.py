@@ -11,7 +11,7 @@ from ..answers.stock import SafetyStock, safety_stock
 from ..base.errors import InputError
 from ..base.messages import Language, Message
 from ..base.notices import LEVELS, Notice
-from ..fitting.equation import excel_formula
+from ..fitting.copying import formula_to_copy
 from ..fitting.fit import Fit, Progress, fit_problem
 from ..methods.comparison import Comparison
 from ..methods.referee import MethodResult
@@ -148,7 +148,7 @@ class Results:
             ],
             "warnings": [notice_to_dict(notice, language) for notice in self.warnings],
             "remarks": [notice_to_dict(notice, language) for notice in self.remarks],
-            "fit": self.fit.to_dict() | {"excel_formula": excel_formula(self.fit)},
+            "fit": self.fit.to_dict() | formula_to_copy(self.fit).to_dict(language),
         }
         if direct and direct.fit:
             result["direct_fit"] = {"model": direct.model} | direct.fit.to_dict()

@@ -20,7 +20,8 @@ _PIECE = 255
 
 def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[str, str]:
     """For a workbook whose `sheet` holds the rows used, under `headers`: each x, then y, then any weights."""
-    count = len(results.problem.x)
+    problem = results.problem
+    count, amounts = len(problem.x), problem.subtracted
     y, *weights = headers[count:]
     analysis = replace(
         _with_plain_questions(results).without(*OF_THE_DATA, "against_order", *(o.field for o in READING)),
@@ -28,6 +29,11 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
         sheet=sheet,
         x=tuple(headers[:count]),
         y=y,
+        subtract=tuple(
+            (header, in_full(amounts[x.name]))
+            for x, header in zip(problem.x, headers, strict=False)
+            if x.name in amounts
+        ),
         weights=results.analysis.weight_rule or next(iter(weights), None),
     )
     # With no spaces, nothing is lost if a program trims the pieces.
@@ -53,15 +59,16 @@ def stored_json(data: bytes) -> str | None:
 
 
 def _with_plain_questions(results: Results) -> Analysis:
-    """The exported sheet has none of the file's spellings, so typed values are restated as plain numbers."""
-    questions = results.questions
-    names = questions.inverse_names or [""] * len(questions.inverse)
+    """The exported sheet has none of the file's spellings, so typed values are restated as plain numbers.
+
+    The workbook's cells hold every question, but of replicates only the mean, so those are listed here too.
+    """
+    questions, origins = results.questions, results.answers.inverse_origins
+    kept = (origin for origin in origins if not origin.rows or len(origin.readings) > 1)
     return replace(
         results.analysis,
         predict=tuple("\t".join(map(in_full, point)) for point in questions.predict),
-        inverse=tuple(
-            f"{name}\t{in_full(y)}".lstrip() for name, y in zip(names, questions.inverse, strict=True)
-        ),
+        inverse=tuple(f"{origin.name}\t{in_full(y)}".lstrip() for origin in kept for y in origin.readings),
         new_weight=None if questions.new_weight is None else in_full(questions.new_weight),
         locale=None,
     )

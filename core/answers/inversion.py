@@ -24,6 +24,7 @@ class Inverses:
     outside: Mask
     flat: Mask  # the slope there cannot be told from zero, so no interval bounds x
     others: dict[int, list[float]]  # further roots inside the range, by entry
+    weights: Floats  # of one reading
 
     def __len__(self) -> int:
         return len(self.y)
@@ -66,9 +67,12 @@ def invert_at(
     half_width, slope = unit_half_width(fit, confidence), curve.slope()
     steepness = np.abs(slope.mean_at([x]))
     flat = steepness <= half_width * slope.spread([x])
-    of_readings = (readings * new_weights(problem, [x], y, weights)) ** -0.5
+    weights = new_weights(problem, [x], y, weights)
+    of_readings = (readings * weights) ** -0.5
     half = np.where(flat, np.nan, half_width * np.hypot(curve.spread([x]), of_readings) / steepness)
-    return Inverses(y, np.broadcast_to(readings, len(y)), x, (x - half, x + half), outside, flat, others)
+    return Inverses(
+        y, np.broadcast_to(readings, len(y)), x, (x - half, x + half), outside, flat, others, weights
+    )
 
 
 @np.errstate(all="ignore")

@@ -25,6 +25,7 @@ class Predictions:
     ci: tuple[Floats, Floats]
     pi: tuple[Floats, Floats]
     outside: Mask  # of the data's range
+    weights: Floats  # of a new reading there
 
     def __len__(self) -> int:
         return len(self.y)
@@ -54,13 +55,15 @@ def predict_at(
     y = on_y_scale(mean)
     half_width = unit_half_width(fit, confidence)
     of_curve = half_width * spread
-    of_reading = half_width * np.hypot(spread, new_weights(fit.problem, x, y, weights) ** -0.5)
+    weights = new_weights(fit.problem, x, y, weights)
+    of_reading = half_width * np.hypot(spread, weights**-0.5)
     return Predictions(
         x,
         y,
         (on_y_scale(mean - of_curve), on_y_scale(mean + of_curve)),
         (on_y_scale(mean - of_reading), on_y_scale(mean + of_reading)),
         outside_range(fit.problem, x),
+        weights,
     )
 
 

@@ -32,6 +32,7 @@ class Origin:
 
     rows: tuple[int, ...] = ()  # none for a typed one
     name: str = ""
+    readings: tuple[float, ...] = ()  # those that a sample's y is the mean of
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,10 @@ def _invert(fit: Fit, questions: Questions) -> tuple[Inverses | None, list[Origi
     # Variances average, so the weights of replicates combine as a harmonic mean.
     with np.errstate(all="ignore"):
         weights = 1 / means(1 / _weights(fit.problem, questions, typed, indices))
-    origins = [Origin(tuple(row for i in group if (row := rows[i])), names[group[0]]) for group in groups]
+    origins = [
+        Origin(tuple(row for i in group if (row := rows[i])), names[group[0]], tuple(y[group].tolist()))
+        for group in groups
+    ]
     return invert_at(fit, means(y), questions.confidence, counts * questions.readings, weights), origins
 
 

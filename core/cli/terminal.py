@@ -7,7 +7,8 @@ from ..analysis.results import Results
 from ..base.display import printable, rounded
 from ..base.messages import Language, Message, Translator
 from ..base.tabular import Tabular
-from ..fitting.equation import equation, excel_formula, plain
+from ..fitting.copying import formula_to_copy
+from ..fitting.equation import equation, plain
 from ..methods.verdict import method_name
 from ..present.sections import sections_of
 from ..present.tables import left_out_table, method_remarks, methods_table
@@ -24,13 +25,15 @@ def readable(results: Results, language: Language) -> str:
         for name, result in comparison.methods.items()
         for remark in method_remarks(result)
     ]
+    copied = formula_to_copy(fit)
     parts: list[Tabular | Message | str] = [
         f"{plain(equation(fit))}\n{columns}   R² = {rounded(fit.r_squared)}   {t(summary(problem))}",
         "\n".join(f"! {with_options(notice, language)}" for notice in results.warnings),
         with_options(comparison.verdict.message, language),
         methods_table(comparison),
         "\n".join([*remarks, t("methods.emulation")]),
-        t("command.excel_formula", formula=excel_formula(fit)),
+        t("command.excel_formula", formula=copied.text) + "\n" + t(copied.how),
+        copied.helper or "",
         "\n".join(with_options(notice, language) for notice in results.remarks),
     ]
     if count := left_out_count(problem):

@@ -6,7 +6,7 @@ from ..analysis.results import Results
 from ..answers import Answers
 from ..answers.toolpak import toolpak_remarks, toolpak_report
 from ..base.messages import Language, Translator
-from ..fitting.equation import excel_formula
+from ..fitting.copying import formula_to_copy
 from ..present.charts import fit_chart, thinning_note
 from ..present.markup import headline_html, notes_html
 from ..present.residual_plots import diagnostic_charts
@@ -40,7 +40,7 @@ def report(
         warnings=results.warnings,
         chart=embedded(svg(fit_chart(fit, t, results.shown.other_curves, results.answers))),
         residuals=residuals and embedded(svg(residuals[0] | {"title": None}, _RESIDUALS_HEIGHT)),
-        formula=excel_formula(fit),
+        formula=formula_to_copy(fit),
         remarks=[*thinning_note(fit), *results.remarks],
         answers=[part for section in sections for part in section.parts(_MOST_ROWS)],
         statistics=_statistics(results),

@@ -7,8 +7,12 @@ import numpy as np
 
 from ..base.arrays import Floats, blocks
 from ..formula import Call, Node, derivative
+from ..formula.printing import OF_ANGLES
+from ..formula.tree import walk
 from ..problem.model import x_symbols
 from ..problem.posing import on_rows
+
+_LARGE_ANGLE = 2.0**24  # Excel stops at 2²⁷, and later rows and forecasts need room
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,14 @@ class Curve:
             loadings = self.loadings([column[block] for column in x])
             spread[block] = np.sqrt(np.einsum("ij,ij->i", loadings, loadings))
         return spread
+
+    def has_large_angles(self, x: Sequence[Floats]) -> bool:
+        """Whether SIN, COS or TAN is given an angle near those for which Excel is reported to give #NUM!."""
+        parts = (part for tree in (self.mean, *self.gradient) for part in walk(tree))
+        angles = {
+            part.arguments[0] for part in parts if isinstance(part, Call) and part.function in OF_ANGLES
+        }
+        return any(np.abs(values_at(angle, x)).max() >= _LARGE_ANGLE for angle in angles)
 
     def slope(self) -> "Curve":
         """The derivative of `mean` by the one x, with its own uncertainty."""

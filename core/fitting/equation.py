@@ -1,14 +1,13 @@
-"""The fitted equation: short enough to read, and as an Excel formula with every digit."""
+"""The fitted equation: as a tree with every digit, and short enough to read."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..base.display import Run, column_letter, rounded
+from ..base.display import Run, rounded
 from ..base.messages import Message
 from ..formula import Binary, Call, Name, Negate, Node, Number, multiply, power, substitute, to_excel
-from ..problem.model import x_symbols
 from .fit import Fit
 
 
@@ -27,20 +26,6 @@ def equation_tree(fit: Fit) -> Node:
         return curve.tree
     multiplier = float(curve.at([np.array([centre])])[0])
     return multiply(Number(multiplier), growth) if 0 < multiplier < math.inf else curve.tree
-
-
-def excel_formula(fit: Fit, cells: Sequence[str] | None = None) -> str:
-    """Reproduces the fit from the x in `cells`: by default, the user's own first row of data."""
-    symbols = x_symbols(len(fit.problem.x))
-    return "=" + to_excel(equation_tree(fit), dict(zip(symbols, cells or first_cells(fit), strict=True)))
-
-
-def first_cells(fit: Fit) -> list[str]:
-    problem, table = fit.problem, fit.problem.data.table
-    if table is None or table.read_as.layout == "rows" or problem.x[0].column is None:
-        return [f"{column_letter(index)}2" for index in range(len(problem.x))]
-    row = problem.data.rows[problem.used.argmax()]
-    return [f"{column_letter(x.column.position)}{row}" for x in problem.x if x.column]
 
 
 def equation(fit: Fit) -> list[Run]:

@@ -108,6 +108,10 @@ class Fit:
         return self.curve.mean_at(self.problem.x_values)
 
     @cached_property
+    def large_angles(self) -> bool:
+        return self.curve.has_large_angles(self.problem.x_values)
+
+    @cached_property
     def residuals(self) -> Floats:
         problem = self.problem
         if self.perfect:

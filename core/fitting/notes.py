@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base.display import CALENDAR_KINDS, rounded, shown
+from ..base.display import CALENDAR_KINDS, in_full, rounded, shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..excel.kernels import centred_sums
@@ -16,6 +16,7 @@ from .equation import equation, plain
 from .fit import WIDE, Fit
 
 DAYS_A_YEAR = 365.25
+_NO_SUBTRACTION = Cure("verdict.do_not_subtract", subtract=())
 
 
 def warnings_of(fit: Fit) -> list[Message]:
@@ -32,6 +33,10 @@ def warnings_of(fit: Fit) -> list[Message]:
         warnings.append(
             Message("fit.multiplier_out_of_range", value=fit.regression.values[0].exp(WIDE).adjusted())
         )
+    if unused := [
+        name for name, amount in problem.model.subtract.items() if amount and name not in problem.subtracted
+    ]:
+        warnings.append(Notice("verdict.nothing_subtracted", _NO_SUBTRACTION, columns=unused))
     if problem.data.table is None and (gaps := int((~problem.used).sum()) - len(problem.left_out)) > 0:
         warnings.append(Message("fit.gaps", count=gaps))
     return warnings
@@ -94,6 +99,11 @@ def _slope_in_time(fit: Fit) -> Message | None:
 
 
 def _centring(fit: Fit) -> Message | None:
+    if amounts := fit.problem.subtracted:
+        terms = [
+            f"{name} {'−' if amount > 0 else '+'} {in_full(abs(amount))}" for name, amount in amounts.items()
+        ]
+        return Notice("verdict.subtracted", _NO_SUBTRACTION, level="remark", terms=terms)
     if not any(fit.centres):
         return None
     x = fit.problem.x[0]
@@ -106,7 +116,7 @@ def _centring(fit: Fit) -> Message | None:
 def _line_chart(fit: Fit) -> Message | None:
     """Evenly spaced x, such as years, is what people put on a line chart, which then ignores it."""
     problem = fit.problem
-    if not _could_be_a_line_chart(problem):
+    if problem.subtracted or not _could_be_a_line_chart(problem):
         return None
     x, (intercept, slope) = problem.x[0].values, fit.regression.values
     step = Decimal(repr(float(x[1]))) - Decimal(repr(float(x[0])))

@@ -12,6 +12,7 @@ from .tree import ZERO, Binary, Call, Name, Negate, Node, Number, negate
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _RANKS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 
+OF_ANGLES = ("SIN", "COS", "TAN")
 # MAX and MIN would collapse a range to one number inside an array formula.
 _EXCEL_CALLS = {
     "MAX": "IF({0}>{1},{0},{1})",
@@ -35,11 +36,14 @@ _LATEX_CALLS = {
 }
 
 
-def to_excel(node: Node, cells: Mapping[str, str] = MappingProxyType({})) -> str:
-    """The formula without its "=". `cells` gives the reference, or range, that stands for a name."""
+def to_excel(node: Node, cells: Mapping[str, str] = MappingProxyType({}), large_angles: bool = False) -> str:
+    """The formula without its "=". `cells` gives the reference, or range, that stands for a name.
+
+    With `large_angles`, whole turns are taken off each angle first.
+    """
 
     def part(inner: Node, rank: int = _SUM, *, leading: bool = True) -> str:
-        text = to_excel(inner, cells)
+        text = to_excel(inner, cells, large_angles)
         return f"({text})" if _needs_brackets(inner, rank, leading) else text
 
     match node:
@@ -57,6 +61,8 @@ def to_excel(node: Node, cells: Mapping[str, str] = MappingProxyType({})) -> str
             return "-" + part(operand, _ATOM, leading=False)
         case Call(function, arguments):
             texts = [part(argument) for argument in arguments]
+            if large_angles and function in OF_ANGLES:
+                return f"{function}(MOD({texts[0]},2*PI()))"
             if function in _EXCEL_CALLS:
                 return _EXCEL_CALLS[function].format(*texts)
             return f"{function}({','.join(texts)})"

@@ -1,6 +1,6 @@
 """The data that the lessons are taught on, and the sums that give any line's error without a pass over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from functools import cached_property
 from typing import NamedTuple
@@ -102,6 +102,9 @@ def subject_of(comparison: Comparison) -> Subject:
     problem = comparison.problem
     if not (problem.is_line and problem.has_constant and problem.weights is None):
         return _worked_example(Message("learn.not_a_line"))
+    if problem.subtracted:  # the lessons choose an origin of their own
+        plain = replace(problem.model, subtract={})
+        comparison = compare_methods(fit_problem(pose(problem.data, plain, problem.left_out)))
     if not _drawable(comparison):
         return _worked_example(Message("learn.cannot_draw"))
     low, high = problem.x[0].extent

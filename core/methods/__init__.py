@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.messages import Message
 from ..problem.posing import Problem
 from . import hand_formula, linest, matrix, slope_intercept, solver, trendline
@@ -21,11 +22,12 @@ METHODS: dict[str, Callable[[Problem], Outcome]] = {
 }
 
 
-def run_method(name: str, problem: Problem) -> Outcome:
+def run_method(name: str, problem: Problem, start: Floats | None = None) -> Outcome:
+    """Only Solver takes a `start`."""
     if problem.design is None and name != "solver":
         return Declined(Message("methods.no_bounds" if problem.model.bounds else "methods.not_linear"))
     with np.errstate(all="ignore"):
-        outcome = METHODS[name](problem)
+        outcome = METHODS[name](problem) if start is None else solver.solve(problem, start)
     if isinstance(outcome, Estimate) and not np.isfinite(outcome.values).all():
         return Declined(Message("methods.overflow"), "failed")
     return outcome

@@ -30,8 +30,8 @@ def start_of(problem: Problem) -> Floats:
     return np.array([problem.model.start.get(name, default) for name in problem.unknowns])
 
 
-def solve(problem: Problem) -> Outcome:
-    model, start = problem.model, start_of(problem)
+def solve(problem: Problem, start: Floats | None = None) -> Outcome:
+    model, start = problem.model, start_of(problem) if start is None else start
     residuals = _formula_residuals(problem) if problem.design is None else _linear_residuals(problem)
     scales, y_norm = _scales(problem, residuals, start)
     ends = np.array([model.bounds.get(name, (-np.inf, np.inf)) for name in problem.unknowns], dtype=float)

@@ -40,7 +40,8 @@ def method_remarks(result: MethodResult) -> list[Message]:
         key = "methods.label_exact" if result.label_digits == MOST_DIGITS else key
         remarks.append(Message(key, label=plain(result.label.runs), miss=rounded(result.label_miss, 2)))
     if result.run is not None:
-        remarks.append(Message(f"methods.stop_{result.run.stop}", count=len(result.run.path) - 1))
+        stop = result.run.stop if result.agrees or result.run.stop == "limit" else "short"
+        remarks.append(Message(f"methods.stop_{stop}", count=len(result.run.path) - 1))
     return remarks
 
 

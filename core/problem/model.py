@@ -43,6 +43,7 @@ class Model:
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     fixed: Mapping[str, float] = field(default_factory=dict)
     solver_defaults: bool = False  # run Solver as Excel does until its options are changed
+    subtract: Mapping[str, float] = field(default_factory=dict)  # an amount to take off x, by its column
 
     def __post_init__(self) -> None:
         if self.formula is not None and (not self.intercept or self.intercept_at is not None):
@@ -86,6 +87,12 @@ class Model:
     @property
     def constant_name(self) -> str:
         return "intercept" if self.family in ("linear", "polynomial") else "a"
+
+    def subtracted(self, x_names: Sequence[str]) -> dict[str, float]:
+        """The amounts that apply. In any other model they would change the curve itself."""
+        if self.family not in ("linear", "polynomial", "exp"):
+            return {}
+        return {name: self.subtract[name] for name in x_names if self.subtract.get(name)}
 
     @property
     def x_count(self) -> int:
@@ -149,9 +156,14 @@ def design_of(model: Model, x_names: Sequence[str]) -> Design | None:
         return _formula_design(model, len(x_names))
     if model.family != "linear" and len(x_names) > 1:
         raise InputError("input.one_x_only", model=model.name, count=len(x_names))
-    x, name = Name("x"), x_names[0]
+    amounts = model.subtracted(x_names)
+    columns = [
+        subtract(Name(symbol), Number(amounts.get(name, 0.0)))
+        for symbol, name in zip(x_symbols(len(x_names)), x_names, strict=True)
+    ]
+    x, name = columns[0], x_names[0]
     terms = {
-        "linear": [Term(*pair) for pair in zip(x_names, map(Name, x_symbols(len(x_names))), strict=True)],
+        "linear": [Term(*pair) for pair in zip(x_names, columns, strict=True)],
         "polynomial": [Term(name, x)]
         + [Term(f"{name}^{k}", power(x, Number(float(k)))) for k in range(2, model.order + 1)],
         "exp": [Term("b", x)],

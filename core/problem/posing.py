@@ -71,6 +71,11 @@ class Problem:
         return tuple(variable.values for variable in self.x)
 
     @property
+    def subtracted(self) -> dict[str, float]:
+        """What the model takes off each x before it uses it, by the column's name."""
+        return self.model.subtracted([x.name for x in self.x])
+
+    @property
     def is_line(self) -> bool:
         return self.model.family == "linear" and len(self.x) == 1
 

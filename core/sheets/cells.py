@@ -19,7 +19,18 @@ class Error(Enum):
 Value = Message | Error | str | float | None
 # A `wide` cell, an `aside` or a `note` is text that runs on over the cells to its right.
 Style = Literal[
-    "plain", "title", "heading", "header", "answer", "in_full", "input", "wide", "aside", "note", "status"
+    "plain",
+    "title",
+    "heading",
+    "header",
+    "answer",
+    "in_full",
+    "input",
+    "wide",
+    "aside",
+    "note",
+    "status",
+    "alarm",
 ]
 
 

@@ -59,7 +59,7 @@ def arguments_of(sheet: Sheet) -> str:
         return f"{y},{sheet.matrix_of([multiply(root, tree) for tree in design.basis])},FALSE"
     y = sheet.range_of(sheet.column(design.response))
     if problem.model.family == "polynomial":
-        x = f"{sheet.source.ranges['x']}^{counting(problem.model.order)}"
+        x = f"{sheet.factor_of(sheet.moved_x())}^{counting(problem.model.order)}"
     elif design.terms:
         x = sheet.matrix_of([term.tree for term in design.terms])
     else:

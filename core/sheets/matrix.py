@@ -1,7 +1,5 @@
 """XᵀX, its inverse and Xᵀy, and the coefficients as their product."""
 
-import re
-
 import numpy as np
 
 from ..base.messages import Message
@@ -9,14 +7,14 @@ from ..excel.kernels import inverse
 from ..methods.matrix import normal_equations
 from ..methods.referee import MethodResult
 from .cells import Area
-from .sheet import Sheet
+from .sheet import Sheet, as_factor
 
 
 def lay_out(sheet: Sheet, result: MethodResult) -> None:
     weights = sheet.weights()
     X = sheet.matrix_of(sheet.design.basis)
     y = sheet.range_of(sheet.column(sheet.design.response))
-    weighted = X if weights is None else f"{_factor(X)}*{_factor(sheet.range_of(weights))}"
+    weighted = X if weights is None else f"{as_factor(X)}*{sheet.factor_of(weights)}"
     transposed = f"TRANSPOSE({weighted})"
     left = "Xᵀ" if weights is None else "XᵀW"
     answers, labels = sheet.reserve_answer(), sheet.labels
@@ -37,7 +35,3 @@ def lay_out(sheet: Sheet, result: MethodResult) -> None:
     solved = matrix(f"({left}X)⁻¹ {left}y", f"MMULT({undone},{products})", inverted @ Xty)
     sheet.answer_from(answers, [solved.at(row) for row in range(len(answers))])
     sheet.remarks.append(Message("sheets.matrix_loss"))
-
-
-def _factor(text: str) -> str:
-    return text if re.fullmatch(r"[\w:]+", text) else f"({text})"

@@ -1,5 +1,6 @@
 """A method's sheet: helper columns with a formula in each row, a block of working, and the steps."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -50,6 +51,7 @@ class Sheet(Grid):
         self.inputs: dict[str, tuple[Area, float]] = {}  # cells that helper columns refer to
         self.answers: dict[str, Area] = {}  # by the names in `Fit.terms`
         self.solver: dict[str, Area | float] = {}  # Solver's model, as its hidden names hold it
+        self.warning: Message | None = None  # why the answer is not to be used
         self.remarks: list[Message] = []
         self._steps: list[Step] = []
         self._last_steps: list[Step] = []
@@ -75,6 +77,17 @@ class Sheet(Grid):
         x, y = (self.column(tree, f"{letter} = {to_excel(tree)}") for letter, tree in trees.items())
         return x, y
 
+    def moved_x(self) -> Name:
+        """The one x, less any amount that the model takes off it."""
+        if not self.problem.subtracted:
+            return Name("x")
+        tree = self.design.terms[0].tree
+        made = (Name(name) for name, helper in self.helpers.items() if helper.tree == tree)
+        return next(made, None) or self.column(tree, f"X = {to_excel(tree)}")
+
+    def factor_of(self, column: Name) -> str:
+        return as_factor(self.range_of(column))
+
     def weights(self) -> Name | None:
         if self.problem.weight_tree is not None:
             return self.column(self.problem.weight_tree, f"w = {self.problem.model.weight_rule}")
@@ -91,7 +104,7 @@ class Sheet(Grid):
             ranges = {name: str(self.helper_area(name)) for name in self.helpers}
         else:
             ranges, tree = {}, self._expanded(tree)
-        text = to_excel(tree, {**self.source.ranges, **ranges, **self._input_cells})
+        text = to_excel(tree, {**self.source.ranges, **ranges, **self._input_cells}, self.fit.large_angles)
         self._written_out.add(text)
         return text
 
@@ -112,7 +125,7 @@ class Sheet(Grid):
 
     def row_formula(self, name: str, cells: dict[str, str]) -> str:
         """A helper's formula in the row that `cells` are in."""
-        return to_excel(self.helpers[name].tree, cells | self._input_cells)
+        return to_excel(self.helpers[name].tree, cells | self._input_cells, self.fit.large_angles)
 
     def cells_in_row(self, index: int) -> dict[str, str]:
         areas = {**self.source.areas, **{name: self.helper_area(name) for name in self.helpers}}
@@ -168,7 +181,9 @@ class Sheet(Grid):
     def reserve_answer(self, *more_titles: Message) -> list[Area]:
         """The answer's rows, which head the block. Gives each unknown's cell, in the methods' order."""
         parameters, labels = self.problem.parameters, self.labels
-        self.section(Message("sheets.answer"), "", *more_titles)
+        self.section(
+            Message("sheets.answer" if self.warning is None else "sheets.answer_off"), "", *more_titles
+        )
         shown = (parameters[place].index for place, _ in term_columns(self.fit))
         areas = {index: self.line(labels[index]) for index in shown if index is not None}
         for parameter in parameters:
@@ -192,6 +207,12 @@ class Sheet(Grid):
             self._last_steps.append(Step(step, f"=EXP({logarithm})"))
             if multiplier.value is Error.NOT_AVAILABLE:
                 self.remarks.append(Message("sheets.a_out_of_range"))
+
+    def show_fit(self) -> None:
+        """The right values, below an answer that is off."""
+        self.section(Message("sheets.right_values"), "")
+        for place, name in term_columns(self.fit):
+            self.line(name, Cell(self.fit.coefficients[place], style="answer"))
 
     def enter_answer(self, area: Area, formula: str, value: Value) -> None:
         self.answer(area, formula, value)
@@ -265,6 +286,11 @@ def side_by_side(columns: Sequence[str]) -> str:
         choices = (at - part.start + 2 if part.start <= at < part.stop else 1 for at in range(count))
         parts.append(f"CHOOSE({{{','.join(map(str, choices))}}},0,{','.join(columns[part])})")
     return f"({'+'.join(parts)})"
+
+
+def as_factor(text: str) -> str:
+    """In brackets, unless it is a name or a range."""
+    return text if re.fullmatch(r"[\w:]+", text) else f"({text})"
 
 
 def counting(count: int) -> str:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from ..base.display import in_full
+from ..base.display import in_full, rounded
 from ..base.messages import Message
 from ..formula import Node, Number, multiply, power, substitute, subtract
 from ..formula.tree import TWO, Name
+from ..methods.cures import reaching_start
 from ..methods.quasi_newton import Run
 from ..methods.referee import MethodResult
 from ..methods.solver import start_of
@@ -30,23 +31,27 @@ def lay_out(sheet: Sheet, result: MethodResult) -> None:
         square, Message("sheets.squares" if weights is None else "sheets.weighted_squares")
     )
 
+    if _holds_the_fit(sheet):
+        sheet.warning = None
     bounds = [problem.model.bounds.get(name) for name in problem.unknowns]
     answers = sheet.reserve_answer(*map(Message, ("sheets.at_least", "sheets.at_most") * any(bounds)))
     for index, (area, value) in enumerate(zip(answers, _values(sheet, result), strict=True)):
         sheet.inputs[unknown(index).name] = area, value
         sheet.answer(area, None, value)
     changing = Area(min(area.row for area in answers), answers[0].column, len(answers))
-    starts = [
-        in_full(value) for _, value in sorted(zip((a.row for a in answers), start_of(problem), strict=True))
-    ]
-    if sheet.source.beside:
-        sheet.step(
-            Message("sheets.start", cells=str(changing), values=starts if len(set(starts)) > 1 else starts[0])
-        )
+    better = None if result.agrees else reaching_start(sheet.fit)
+    if sheet.source.beside or (better and sheet.warning):
+        _start(sheet, answers, changing, better or start_of(problem).tolist())
 
     sheet.section(Message("sheets.objective"), "")
     total = f"SUM({sheet.range_of(squares)})"
     objective = sheet.enter(Message("sheets.sum_of_squares"), total, float(sheet.values(squares).sum()))
+    if sheet.warning is not None and result.run is not None:
+        sums = {"reached": rounded(result.run.path[-1].sse), "least": rounded(sheet.fit.regression.sse)}
+        key = "sheets.off" if sums["reached"] == sums["least"] else "sheets.stopped_short"
+        sheet.warning = Message(key, digits=math.floor(result.digits or 0), **sums)
+    if sheet.warning is not None and better:
+        sheet.warning = Message("sheets.with_better_start", warning=sheet.warning)
     sheet.solver |= {"opt": objective, "adj": changing, "cvg": CONVERGENCE, "num": 0}
     sheet.step(Message("sheets.open_solver"))
     sheet.step(Message("sheets.set_objective", objective=objective.absolute, cells=changing.absolute))
@@ -67,11 +72,23 @@ def model_tree(problem: Problem) -> Node:
     return substitute(tree, dict(zip(problem.unknowns, cells, strict=True)))
 
 
+def _holds_the_fit(sheet: Sheet) -> bool:
+    """The workbook's predictions read these cells, so there they hold the fit and not where a run stalled."""
+    return sheet.fit.estimator == "iterative" and not sheet.source.beside
+
+
 def _values(sheet: Sheet, result: MethodResult) -> Sequence[float]:
-    if sheet.fit.estimator == "iterative" and not sheet.source.beside:
-        # The workbook's predictions read these cells, so they hold the best fit and not where a run stalled.
+    if _holds_the_fit(sheet):
         return [float(value) for value in sheet.fit.regression.values]
     return result.estimate.values if result.estimate else start_of(sheet.problem).tolist()
+
+
+def _start(sheet: Sheet, answers: Sequence[Area], changing: Area, values: Sequence[float]) -> None:
+    if len(set(values)) == 1:
+        sheet.step(Message("sheets.start", cells=str(changing), values=in_full(values[0])))
+        return
+    for area, value in sorted(zip(answers, values, strict=True), key=lambda pair: pair[0].row):
+        sheet.step(Message("sheets.start", cells=str(area), values=in_full(value)))
 
 
 def _constrain(sheet: Sheet, answers: Sequence[Area], bounds: Sequence[tuple[float, float] | None]) -> None:

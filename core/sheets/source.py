@@ -3,24 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from ..base.tabular import Tabular
+from ..problem.conversions import holds_its_values
 from ..problem.data import Variable
 from ..problem.posing import Problem
 from .cells import Area
 
 EXCEL_ROWS = 1_048_576
 WEIGHT = "#w"  # the weight column's name in trees, which no typed parameter can have
-
-_REINTERPRETED = ("year_assumed", "past_midnight", "read_as_months")  # among the reader's notes
-_TIME = r"\d+:\d\d(:\d\d(\.\d+)?)?"
-_DATE = rf"(\d{{1,4}}[-/]\d\d?([-/]\d{{1,4}})?|\d{{4}}年\d\d?月(\d\d?日)?)([ T]{_TIME})?"
-# What Excel takes for a value when it opens the file; the reader understands a good deal more.
-_PLAIN_TO_EXCEL = {
-    "number": r"[-+]?[$¥￥]?(\d[\d,.]*|[.,]\d+)([eE][-+]?\d+)?%?",
-    "date": _DATE,
-    "datetime": _DATE,
-    "month": _DATE,
-    "time": _TIME,
-}
 
 
 @dataclass(frozen=True)
@@ -61,20 +53,19 @@ def source_on_sheet(problem: Problem) -> Source:
 
 
 def _usable_in_place(problem: Problem) -> bool:
-    table = problem.data.table
+    table, columns = problem.data.table, [variable.column for variable in columns_of(problem).values()]
     return (
         table is not None
         and table.read_as.layout != "rows"
         and table.read_as.separator != " "
+        and not any(note.code == "edited" for note in table.notes)
         and problem.rows[-1] - problem.rows[0] == problem.n - 1
-        and all(_reads_alike(variable, problem) for variable in columns_of(problem).values())
+        and all(column and holds_its_values(table, column, problem.used) for column in columns)
     )
 
 
-def _reads_alike(variable: Variable, problem: Problem) -> bool:
-    """Whether the user's cells hold, for Excel, the numbers that were fitted."""
-    column, pattern = variable.column, _PLAIN_TO_EXCEL.get(variable.kind)
-    if column is None or pattern is None or any(note.code in _REINTERPRETED for note in column.notes):
-        return False
-    stored = column.stored_as_values  # SLOPE skips what a workbook keeps as text
-    return bool((column.written_like(pattern) if stored is None else stored)[problem.used].all())
+def cleaned_copy(problem: Problem) -> Tabular:
+    """The rows used, to be pasted at A1. Dates are serial numbers, which every Excel reads alike."""
+    variables = columns_of(problem).values()
+    rows = np.column_stack([variable.values for variable in variables]).tolist()
+    return Tabular([variable.name for variable in variables], rows)

@@ -26,6 +26,7 @@ _TYPES = {
 
 def lay_out(sheet: Sheet, result: MethodResult) -> None:
     problem, label = sheet.problem, result.label
+    x = sheet.moved_x()
     formulas, count = _unrounded(sheet), len(problem.unknowns)
     printed = [] if label is None else _printed(sheet, label)
     typed = [Name(f"#printed{index}") for index in range(len(printed))]
@@ -33,7 +34,7 @@ def lay_out(sheet: Sheet, result: MethodResult) -> None:
         retyped = sheet.illustration(_from_label(sheet, typed), Message("sheets.from_label"))
         miss = sheet.illustration(subtract(retyped, _in_full(sheet)), Message("sheets.miss"))
     answers = sheet.reserve_answer(*[Message("sheets.on_label")] * bool(typed))
-    _chart_steps(sheet)
+    _chart_steps(sheet, x)
 
     values = result.estimate.values if result.estimate else [math.nan] * count
     for index, (area, value) in enumerate(zip(answers, values, strict=True)):
@@ -62,7 +63,7 @@ def _unrounded(sheet: Sheet) -> list[str]:
     problem, count = sheet.problem, len(sheet.problem.unknowns)
     low, high = problem.x[0].extent
     middle, half, order = low / 2 + high / 2, high / 2 - low / 2, problem.model.order
-    if order == 1 or not abs(middle) > half * _MOST_OFFSET ** (1 / order):
+    if order == 1 or problem.subtracted or not abs(middle) > half * _MOST_OFFSET ** (1 / order):
         arguments = arguments_of(sheet)
         return [f"INDEX(LINEST({arguments}),1,{count - index})" for index in range(count)]
     shift, ranges = -round(middle, 1 - math.floor(math.log10(half or 1))), sheet.source.ranges
@@ -111,12 +112,17 @@ def set_intercept(sheet: Sheet) -> float | None:
     return float(model.logarithmic) if model.intercept_at is None else model.intercept_at
 
 
-def _chart_steps(sheet: Sheet) -> None:
+def _chart_steps(sheet: Sheet, x: Name) -> None:
     model, ranges, areas = sheet.problem.model, sheet.source.ranges, sheet.source.areas
-    # Excel takes the left-hand column for x.
-    swapped = bool(areas) and areas["x"].column > areas["y"].column
-    key = "sheets.scatter_swapped" if swapped else "sheets.scatter"
-    sheet.step(Message(key, x=ranges["x"], y=ranges["y"]))
+    if areas:
+        x_area = sheet.helper_area(x.name) if x.name in sheet.helpers else areas["x"]
+        # Excel takes the left-hand column for x.
+        key = "sheets.scatter_swapped" if x_area.column > areas["y"].column else "sheets.scatter"
+        sheet.step(Message(key, x=str(x_area), y=ranges["y"]))
+    else:
+        sheet.step(Message("sheets.scatter", x=ranges["x"], y=ranges["y"]))
+        if sheet.problem.subtracted:
+            sheet.remarks.append(Message("sheets.chart_on_plain_x"))
     sheet.step(Message("sheets.add_trendline", type=Message(_TYPES[model.family], order=model.order)))
     if (intercept := set_intercept(sheet)) is not None:
         sheet.step(Message("sheets.set_intercept", value=in_full(intercept)))

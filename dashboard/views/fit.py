@@ -4,7 +4,7 @@ import streamlit as st
 
 from sixfit.base.messages import Message
 from sixfit.base.notices import Notice
-from sixfit.fitting.equation import excel_formula, first_cells
+from sixfit.fitting.copying import formula_to_copy
 from sixfit.present.charts import Spec, fit_chart, thinning_note
 from sixfit.present.sections import calibration_sections
 from sixfit.present.side_by_side import comparison_html, method_notes, verdict_html
@@ -32,8 +32,11 @@ def show(work: Work) -> None:
     show_copy(lambda: [methods_table(comparison)], "methods", work)
     show_notes([*thinning_note(fit), *method_notes(comparison), Message("page.click_a_point")], t)
 
-    st.caption(literal(t("page.excel_formula", cells=first_cells(fit))))
-    show_formula(excel_formula(fit), work)
+    copied = work.once("formula", lambda: formula_to_copy(fit))
+    st.caption(literal(t("page.excel_formula", how=copied.how)))
+    show_formula(copied.text, work)
+    if helper := copied.helper:
+        show_copy(lambda: [helper], "helper", work, "sheets.copy_helper")
     sections = {section.key: section for section in calibration_sections(results)}
     for key in _SECTIONS:
         if key in sections:

@@ -9,9 +9,9 @@ from sixfit.methods.verdict import method_name
 from sixfit.present.tables import method_remarks
 from sixfit.present.worksheet import sheet_html
 from sixfit.sheets import Sheet, describe
-from sixfit.sheets.source import EXCEL_ROWS, source_on_sheet
+from sixfit.sheets.source import EXCEL_ROWS, cleaned_copy, source_on_sheet
 
-from ..output import show_formula, show_notes
+from ..output import show_copy, show_formula, show_notes
 from ..widgets import switch
 from ..work import Work
 
@@ -28,11 +28,12 @@ def show(work: Work) -> None:
     sheet = work.once("sheet", lambda: describe(comparison, method, source), method)
     if source.areas["y"].row + problem.n > EXCEL_ROWS:
         show_notes([Message("sheets.past_excel", count=problem.n, limit=EXCEL_ROWS)], t, "warning")
-    failed = result.status == "failed"
-    show_notes(method_remarks(result) if failed else (), t, "warning")
+    show_notes([sheet.warning] if sheet.warning else [], t, "warning")
     show_notes([Message("sheets.own_ranges" if source.own else "sheets.cleaned_copy")], t)
+    if not source.own:
+        show_copy(lambda: [cleaned_copy(problem)], "cleaned", work, "sheets.copy_whole")
     st.html(sheet_html(sheet, t))
-    show_notes([*(() if failed else method_remarks(result)), *sheet.remarks], t)
+    show_notes([*(() if result.status == "failed" else method_remarks(result)), *sheet.remarks], t)
     _show_steps(sheet, work)
 
 

@@ -209,11 +209,19 @@ def test_64_columns_stay_within_excel_2016():
     assert not re.search(r'<c (?![^>]*t="str")[^>]*><f[^<]*</f><v></v>', xml)
 
 
+def test_no_formula_gives_sin_or_cos_an_angle_that_excel_refuses():
+    x = 1.7e9 + np.arange(12.0)
+    xml = "".join(parts(workbook(sixfit.compare(x, 3 * np.sin(x) + x % 3, "a*SIN(x)+b*COS(x)"))).values())
+    formulas = "".join(re.findall(r"<f[^>]*>([^<]*)</f>", xml))
+    assert set(re.findall(r"(?:SIN|COS)\((\w+)", formulas)) == {"MOD", "ROW"}
+
+
 def test_only_methods_that_apply_have_a_sheet():
     comparison = compared("x,y\n" + ROWS, model="poly2", weights="1/x")
     assert opened(workbook(comparison)).sheetnames == [
         "Data",
         "Summary",
+        "Standards",
         "LINEST",
         "Solver",
         "Matrix",

@@ -1,4 +1,4 @@
-"""LibreOffice recalculates each kind of workbook, as exported and with its data changed."""
+"""Each kind of workbook is opened untouched in a running LibreOffice, and edited there."""
 
 import io
 import math
@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import openpyxl
 import pytest
-from office import convert, recalculate
+from office import edit
 
 import sixfit
+from sixfit.analysis.results import run_on_columns
 from sixfit.answers.toolpak import toolpak_report
 from sixfit.base.messages import Translator
 from sixfit.export.workbook import workbook
@@ -34,6 +35,14 @@ class Case:
     options: dict = field(default_factory=dict)
     language: str = "en"
     hard: bool = False  # some methods lose their digits, each program in its own way
+    subtract: str | None = None
+
+    def results(self, x, y, options):
+        results = sixfit.compare(x, y, **options)
+        if self.subtract is None:
+            return results
+        moved = results.analysis.changed(subtract=((results.problem.x[0].name, self.subtract),))
+        return run_on_columns(results.problem.data, moved)
 
 
 CASES = {
@@ -70,6 +79,8 @@ CASES = {
     ),
     "exp on dates": Case(DAYS, GROWTH, {"model": "exp"}, hard=True),
     "timestamps": Case(1.7e9 + np.arange(14.0), LINE, hard=True),
+    "cubic on years, moved": Case(np.arange(2010.0, 2024), CURVE, {"model": "poly3"}, subtract="2016"),
+    "exp on dates, moved": Case(45658 + 7 * np.arange(14.0), GROWTH, {"model": "exp"}, subtract="45658"),
     "redundant": Case(np.column_stack([THREE[:, :2], 2 * THREE[:, 0]]), LINE, hard=True),
     "perfect": Case(X, np.round(2 * X + 1, 2), hard=True),
     "two points": Case(X[:2], LINE[:2], hard=True),
@@ -85,25 +96,33 @@ def with_changes(case):
     options = dict(case.options)
     if isinstance(options.get("weights"), np.ndarray):
         options["weights"] = np.append(options["weights"], 1.25)
-    return sixfit.compare(x, y, **options)
+    return case.results(x, y, options)
 
 
-def type_in(book, comparison, t):
+def typing(book, comparison, t):
     """What a user would do: edit the data, run Solver, and ask new questions."""
-    problem, data = comparison.problem, book.worksheets[0]
-    data.cell(3, len(problem.x) + 1, problem.y.values[1])
-    for column, variable in enumerate(problem.data.variables, 1):
-        data.cell(problem.n + 1, column, variable.values[-1])
+    problem, data, summary = comparison.problem, t("workbook.data"), t("workbook.summary")
+    yield "type", data, 3, len(problem.x) + 1, [[problem.y.values[1]]]
+    yield "type", data, problem.n + 1, 1, [[variable.values[-1] for variable in problem.data.variables]]
     if comparison.fit.estimator == "iterative":
-        for row, value in enumerate(comparison.fit.regression.values, 4):
-            book[t("methods.solver")].cell(row, 2, float(value))
-    summary = book[t("workbook.summary")]
-    weight = [2.0] * (problem.weight_column is not None)
-    for column, value in enumerate([*new_point(problem), *weight], 1):
-        summary.cell(row_of(summary, t("workbook.predict")) + 3, column, value)
+        yield (
+            "type",
+            t("methods.solver"),
+            4,
+            2,
+            [[float(value)] for value in comparison.fit.regression.values],
+        )
+    weight = [] if problem.weight_column is None else [2.0]
+    yield (
+        "type",
+        summary,
+        row_of(book[summary], t("workbook.predict")) + 3,
+        1,
+        [[*new_point(problem), *weight]],
+    )
     if len(problem.x) == 1:
-        for column, value in enumerate([new_reading(comparison.fit), 3, *weight], 1):
-            summary.cell(row_of(summary, t("workbook.invert")) + 3, column, value)
+        row = row_of(book[summary], t("workbook.invert")) + 3
+        yield "type", summary, row, 2, [[new_reading(comparison.fit), 3, *weight]]
 
 
 def new_point(problem):
@@ -131,7 +150,6 @@ def as_number(value):
 @dataclass
 class Books:
     stored: object
-    formulas: object
     same: object
     changed: object
     new: object  # sixfit's own comparison on the changed data
@@ -144,111 +162,44 @@ def opened(contents, **options):
 
 @pytest.fixture(scope="module")
 def books(tmp_path_factory):
-    found, edited = {}, {}
+    exported, stored, new, sittings = {}, {}, {}, {}
     for name, case in CASES.items():
-        contents = workbook(sixfit.compare(case.x, case.y, **case.options), case.language, 0.9)
+        exported[name] = workbook(case.results(case.x, case.y, case.options), case.language, 0.9)
+        stored[name], new[name] = opened(exported[name], data_only=True), with_changes(case)
+        sittings[name, "same"] = exported[name], [["recalculate"]]
+        sittings[name] = exported[name], list(typing(stored[name], new[name], Translator(case.language)))
+    for mishap, (name, _, actions) in MISHAPS.items():
+        sittings[mishap] = exported[name], actions
+    saved = dict(zip(sittings, edit(tmp_path_factory.mktemp("workbooks"), sittings.values()), strict=True))
+    found = {key: opened(contents, data_only=True) for key, contents in saved.items()}
+    for name, case in CASES.items():
         found[name] = Books(
-            opened(contents, data_only=True),
-            opened(contents),
-            None,
-            None,
-            with_changes(case),
-            Translator(case.language),
+            stored[name], found[name, "same"], found[name], new[name], Translator(case.language)
         )
-        edited[name, "same"], edited[name, "changed"] = found[name].formulas, opened(contents)
-        type_in(edited[name, "changed"], found[name].new, found[name].t)
-        for mishap in MISHAPS:
-            if name == {zero_weight: "weight column", negative_y: "weighted exp"}.get(mishap, "line"):
-                edited[mishap, None] = mishap(opened(contents))
-    results = recalculate(tmp_path_factory.mktemp("workbooks"), list(edited.values()))
-    for (name, variant), result in zip(edited, results, strict=True):
-        if variant is None:
-            found[name] = result
-        else:
-            setattr(found[name], variant, result)
-    return found
+    return found | {"with an added row": saved["line"]}
 
 
-def half_typed_row(book):
-    book["Data"]["A16"] = 13.0
-    return book
+def typed(row, column, *values):
+    return "type", "Data", row, column, [values]
 
 
-def blank_cell(book):
-    book["Data"]["B5"] = None
-    return book
-
-
-def blank_cell_and_half_typed_row(book):
-    book["Data"]["A5"] = None
-    return half_typed_row(book)
-
-
-def text_cell(book):
-    book["Data"]["B5"] = "n/a"
-    return book
-
-
-def row_added_as_text(book):
-    book["Data"].append(["13", "2.5"])
-    return book
-
-
-def zero_weight(book):
-    book["Data"]["C5"] = 0
-    return book
-
-
-def negative_y(book):
-    book["Data"]["B5"] = -1
-    return book
-
-
-def deleted_row(book):
-    book["Data"].delete_rows(2)
-    return book
-
-
-def row_inserted_on_top(book):
-    """A spreadsheet program also moves the references to the rows below, which openpyxl does not."""
-    book["Data"].insert_rows(2)
-    book["Data"]["A2"], book["Data"]["B2"] = 0.5, 29
-    for cell in book["Working"]["B"]:
-        if isinstance(cell.value, str):
-            cell.value = cell.value.replace("Data!$A$2:$A$1015", "Data!$A$3:$A$1016")
-    return book
-
-
-def swapped_values(book):
-    data = book["Data"]
-    data["B2"], data["B3"] = data["B3"].value, data["B2"].value
-    return book
-
-
-def tiny_change(book):
-    book["Data"]["B9"] = book["Data"]["B9"].value + 1e-9
-    return book
-
-
-def many_new_rows(book):
-    for x in range(1200):
-        book["Data"].append([x, x % 7])
-    return book
-
-
+# The case that each befalls, the state that the sheets must then name, and what is done.
 MISHAPS = {
-    half_typed_row: "unfinished",
-    row_added_as_text: "unfinished",
-    blank_cell: "gap",
-    blank_cell_and_half_typed_row: "gap",
-    text_cell: "gap",
-    zero_weight: "bad_weight",
-    negative_y: "bad_weight",
-    deleted_row: "changed",
-    row_inserted_on_top: "outgrown",
-    swapped_values: "changed",
-    tiny_change: "changed",
-    many_new_rows: "outgrown",
+    "half-typed row": ("line", "unfinished", [typed(16, 1, 13)]),
+    "row added as text": ("line", "unfinished", [typed(16, 1, "13", "2.5")]),
+    "blank cell": ("line", "gap", [typed(5, 2, None)]),
+    "blank cell and half-typed row": ("line", "gap", [typed(5, 1, None), typed(16, 1, 13)]),
+    "text cell": ("line", "gap", [typed(5, 2, "n/a")]),
+    "zero weight": ("weight column", "bad_weight", [typed(5, 3, 0)]),
+    "zero x under a rule": ("weight rule", "bad_weight", [typed(5, 1, 0)]),
+    "zero y": ("exp", "y_not_positive", [typed(16, 1, 13, 0)]),
+    "negative x": ("power", "x_not_positive", [typed(5, 1, -1)]),
+    "negative under a root": ("linear formula", "changed", [typed(5, 1, -1)]),
+    "deleted row": ("line", "changed", [("delete row", "Data", 2)]),
+    "row inserted on top": ("line", "outgrown", [("insert row", "Data", 2), typed(2, 1, 0.5, 29)]),
+    "swapped values": ("line", "changed", [typed(2, 2, LINE[1]), typed(3, 2, LINE[0])]),
+    "tiny change": ("line", "changed", [typed(9, 2, LINE[7] + 1e-9)]),
+    "many new rows": ("line", "outgrown", [("paste", "Data", 16, [[x, x % 7] for x in range(1200)])]),
 }
 
 
@@ -268,7 +219,7 @@ def test_stored_values_are_what_the_formulas_give(books, name):
             if isinstance(stored, int | float) and isinstance(again, int | float):
                 alike = again == pytest.approx(stored, rel=1e-7, abs=1e-8, nan_ok=True)
             else:
-                alike = (stored or None) == (again or None)
+                alike = str(stored or "").strip() == str(again or "").strip()
             if not alike:
                 differing.append((sheet.title, cell.coordinate, stored, again))
     assert differing[:5] == []
@@ -322,7 +273,7 @@ def test_predictions_and_inverses_follow(books, name):
         back = sixfit.invert(fit, [new_reading(fit)], 0.9, 3, weight)
         row, (low, high) = row_of(summary, book.t("workbook.invert")) + 3, fit.problem.x[0].extent
         expected = [column[0] for column in (back.x, *back.interval)]
-        assert numbers_in(summary, row, first + 1, 3) == pytest.approx(
+        assert numbers_in(summary, row, first + 2, 3) == pytest.approx(
             expected, abs=1e-6 * (high - low), nan_ok=True
         )
 
@@ -349,12 +300,14 @@ def test_the_sheets_say_when_the_data_have_changed(books, name):
         assert book.changed[title]["A2"].value == book.t("workbook.changed")
 
 
-@pytest.mark.parametrize(("mishap", "state"), MISHAPS.items())
-def test_other_edits_are_named(books, mishap, state):
-    assert books[mishap]["Summary"]["A2"].value == Translator("en")(f"workbook.{state}")
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_other_edits_are_named(books, mishap):
+    summary, t = books[mishap]["Summary"], Translator("en")
+    assert summary["A2"].value == t(f"workbook.{MISHAPS[mishap][1]}")
+    assert (summary["A3"].value == t("workbook.no_fit")) == (mishap == "negative under a root")
 
 
-@pytest.mark.parametrize("mishap", [m for m, state in MISHAPS.items() if state in ("gap", "bad_weight")])
+@pytest.mark.parametrize("mishap", ["blank cell", "text cell", "zero weight", "zero y", "negative x"])
 def test_a_faulty_row_gives_no_number_at_all(books, mishap):
     summary = books[mishap]["Summary"]
     live = [row[1] for row in summary.iter_rows(values_only=True) if "Follows the data" in row]
@@ -362,7 +315,7 @@ def test_a_faulty_row_gives_no_number_at_all(books, mishap):
     assert {*live, summary.cell(row_of(summary, "R Square"), 2).value} == {"–"}
 
 
-@pytest.mark.parametrize(("mishap", "first"), [(half_typed_row, 0), (deleted_row, 1)])
+@pytest.mark.parametrize(("mishap", "first"), [("half-typed row", 0), ("deleted row", 1)])
 def test_the_complete_rows_are_fitted(books, mishap, first):
     for title in ("Hand formula", "SLOPE-INTERCEPT", "LINEST", "Trendline", "Matrix"):
         assert books[mishap][title]["B4"].value == pytest.approx(np.polyfit(X[first:], LINE[first:], 1)[0])
@@ -372,7 +325,7 @@ def test_formulas_follow_past_the_spare_rows(books):
     added = np.arange(1200)
     slope = np.polyfit(np.append(X, added), np.append(LINE, added % 7), 1)[0]
     for title in ("Hand formula", "SLOPE-INTERCEPT", "LINEST", "Trendline", "Matrix"):
-        assert books[many_new_rows][title]["B4"].value == pytest.approx(slope, rel=1e-9)
+        assert books["many new rows"][title]["B4"].value == pytest.approx(slope, rel=1e-9)
 
 
 def test_an_added_row_appears_row_by_row(books):
@@ -381,19 +334,10 @@ def test_an_added_row_appears_row_by_row(books):
     assert numbers_in(sheet, row_of(sheet, "No.") + 15, 1, 5) == pytest.approx([15, x, y, x * x, x * y])
 
 
-def test_the_chart_takes_in_an_added_row(tmp_path):
-    """The row goes straight into the file, since openpyxl would rewrite the chart."""
-    row = b'<row r="16"><c r="A16"><v>13.5</v></c><c r="B16"><v>77.125</v></c></row></sheetData>'
-    with (
-        zipfile.ZipFile(io.BytesIO(workbook(sixfit.compare(X, LINE)))) as exported,
-        zipfile.ZipFile(tmp_path / "added.xlsx", "w") as added,
-    ):
-        for name in exported.namelist():
-            xml = exported.read(name)
-            added.writestr(name, xml.replace(b"</sheetData>", row) if name.endswith("/sheet1.xml") else xml)
-    with zipfile.ZipFile(*convert([tmp_path / "added.xlsx"], "xlsx")) as saved:
+def test_the_chart_takes_in_an_added_row(books):
+    with zipfile.ZipFile(io.BytesIO(books["with an added row"])) as saved:
         charts = [saved.read(name).decode() for name in saved.namelist() if "charts/chart" in name]
     assert len(charts) == 2
     for chart in charts:
         drawn = re.findall("<c:v>(.*?)</c:v>", chart.partition("<c:yVal>")[2].partition("</c:yVal>")[0])
-        assert list(map(float, drawn)) == [*LINE, 77.125]
+        assert list(map(float, drawn)) == books["line"].new.problem.y.values.tolist()

@@ -1,11 +1,8 @@
 """Exported text must give our numbers in a real spreadsheet, also over a range inside an array formula."""
 
-import shutil
-import subprocess
-
 import numpy as np
-import pytest
 import xlsxwriter
+from office import convert
 
 from sixfit.formula import PRESETS, derivative, evaluate, parse, to_excel
 from sixfit.formula.functions import FUNCTIONS
@@ -20,7 +17,6 @@ TEXTS = [
 ]
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_formulas_and_derivatives_recalculate_to_the_same_numbers(tmp_path):
     expected = []
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
@@ -33,8 +29,5 @@ def test_formulas_and_derivatives_recalculate_to_the_same_numbers(tmp_path):
                 expected.append(np.broadcast_to(values, 3))
                 row = len(expected)
                 sheet.write_array_formula(row, 0, row, 2, f"{{={to_excel(node, cells)}}}", None, "")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    call = ["soffice", profile, "--headless", "--convert-to", "csv", "book.xlsx"]
-    subprocess.run(call, cwd=tmp_path, capture_output=True, check=True, timeout=120)
-    found = np.loadtxt(tmp_path / "book.csv", delimiter=",", skiprows=1)
+    found = np.loadtxt(*convert([tmp_path / "book.xlsx"], "csv"), delimiter=",", skiprows=1)
     np.testing.assert_allclose(found, expected, rtol=1e-12, atol=1e-14)

@@ -1,11 +1,10 @@
 import io
-import shutil
-import subprocess
 import zipfile
 from datetime import date, datetime, time, timedelta
 
 import pytest
 import xlsxwriter
+from office import convert
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from reading.files import aside, codes, contents, table_of, workbook
 
@@ -77,15 +76,11 @@ def test_hidden_rows_are_fitted_and_counted():
     assert table.notes[0].text().startswith("1 hidden or filtered row is included")
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
 def test_formats_saved_by_libreoffice(tmp_path, suffix):
     rows = [["d", "x", "y"], *([date(2025, 1, x), x, f"=B{row}*2"] for row, x in enumerate((1, 2, 4), 2))]
     (tmp_path / "a.xlsx").write_bytes(workbook(hide_row_3, S=rows))
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    call = ["soffice", profile, "--headless", "--convert-to", suffix, "a.xlsx"]
-    subprocess.run(call, cwd=tmp_path, check=True, capture_output=True)
-    table = table_of((tmp_path / f"a.{suffix}").read_bytes())
+    table = table_of(convert([tmp_path / "a.xlsx"], suffix)[0].read_bytes())
     assert contents(table) == {"d": [45658, 45659, 45661], "x": [1, 2, 4], "y": [2, 4, 8]}
     assert table.hidden.tolist() == [False, True, False]
 

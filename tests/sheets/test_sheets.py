@@ -8,19 +8,19 @@ import numpy as np
 import openpyxl
 import pytest
 from office import recalculate
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.worksheet.formula import ArrayFormula
 
 import sixfit
-from sixfit.analysis.request import Request
+from sixfit.analysis.choices import Analysis
+from sixfit.analysis.results import run
 from sixfit.base.messages import LANGUAGES, Translator
 from sixfit.formula import Name
-from sixfit.methods.comparison import compare_methods
 from sixfit.present.worksheet import sheet_html
-from sixfit.problem.model import Model
 from sixfit.reading import read_table
 from sixfit.sheets import describe
 from sixfit.sheets.cells import Error
-from sixfit.sheets.source import source_on_sheet
+from sixfit.sheets.source import cleaned_copy, source_on_sheet
 
 TABLE = """Report,,,,,
 ,,,,,
@@ -34,24 +34,26 @@ f,0.5,9,1,25.5,8
 """
 REQUESTS = {
     "line": {},
-    "origin": {"model": Model(intercept=False)},
-    "set intercept": {"model": Model(intercept_at=1.5)},
-    "cubic": {"model": Model("poly3")},
-    "exp": {"model": Model("exp")},
-    "log": {"model": Model("log")},
-    "power": {"model": Model("power")},
+    "origin": {"intercept": False},
+    "set intercept": {"intercept_at": "1.5"},
+    "cubic": {"model": "poly3"},
+    "moved line": {"subtract": (("x", "5"),)},
+    "moved cubic": {"model": "poly3", "subtract": (("x", "-2"),)},
+    "exp": {"model": "exp"},
+    "log": {"model": "log"},
+    "power": {"model": "power"},
     "weight column": {"weights": "w"},
-    "weighted power": {"model": Model("power", weight_rule="1/x^2")},
+    "weighted power": {"model": "power", "weights": "1/x^2"},
     "x apart": {"x": ("z", "x")},
     "x together": {"x": ("x", "other")},
-    "linear formula": {"model": Model("a*SQRT(x)+b+x")},
-    "nonlinear": {"model": Model("b1*x^b2+c", bounds={"c": (0, 9)}), "weights": "w"},
+    "linear formula": {"model": "a*SQRT(x)+b+x"},
+    "nonlinear": {"model": "b1*x^b2+c", "bounds": (("c", "0:9"),), "weights": "w"},
 }
 
 
 def compared(contents, **request):
     contents = contents.encode() if isinstance(contents, str) else contents
-    return compare_methods(Request(**request).problem(read_table(contents)))
+    return run(read_table(contents), Analysis(**request))
 
 
 def sheets_of(comparison):
@@ -135,6 +137,8 @@ def test_the_worked_example():
         ("x,y\n1,2\n2,▲3\n3,5\n", False),
         ("x,y\nNov,2\nDec,3\nJan,5\n", False),
         ("x,y\n202511,2\n202512,3\n202601,5\n202602,6\n", False),
+        ("x,y\n11/24,2\n12/24,3\n01/25,5\n", False),
+        ("x,y\n23:30,2\n23:50,3\n0:10,5\n", False),
         ("x,1,2,3,4,5\ny,2,3,5,8,9\n", False),
         ("y\n2\n3\n5\n", False),
     ],
@@ -152,6 +156,23 @@ def test_ranges_in_a_workbook(last, own):
     book.save(file)
     source = source_on_sheet(compared(file.getvalue()).problem)
     assert source.ranges == ({"x": "C6:C8", "y": "D6:D8"} if own else {"x": "A2:A4", "y": "B2:B4"})
+
+
+def test_cells_that_differ_from_what_was_fitted_are_not_used():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.epoch = CALENDAR_MAC_1904
+    for row in [("day", "y"), (date(2025, 1, 5), 1), (date(2025, 2, 1), 4), (date(2025, 3, 9), 7)]:
+        book.active.append(row)
+    book.save(file)
+    assert not source_on_sheet(compared(file.getvalue()).problem).own
+    assert not source_on_sheet(compared("x,y\n1,2\n2,3\n3,5\n", edits=(("B3", "4"),)).problem).own
+
+
+def test_the_cleaned_copy_is_whole():
+    text = "x,y\n" + "".join(f"{x} kg,{x * x}\n" for x in range(29))
+    assert cleaned_copy(compared(text).problem).delimited("en") == text.replace(" kg,", ",").replace(
+        ",", "\t"
+    )
 
 
 def test_a_method_that_fails_shows_excels_error():

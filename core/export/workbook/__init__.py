@@ -9,15 +9,18 @@ from ...analysis.results import Results
 from ...analysis.stored import properties_of
 from ...base.errors import InputError
 from ...base.messages import Language, Translator
+from ...fitting.copying import LONGEST_FORMULA
 from ...methods.verdict import method_name
+from ...present.sections import calibration_sections
 from ...sheets import describe
 from ...sheets.source import EXCEL_ROWS
-from .book import LONGEST_FORMULA, Book, Page, too_long
+from .book import Book, Page, too_long
 from .data_sheet import DataSheet, write_left_out
 from .live_fit import live_fit
 from .method_pages import add_solver_model, method_page
-from .native_charts import add_curve_chart, add_trendline_chart
+from .native_charts import add_curve_chart, add_trendline_chart, has_curve_chart
 from .package import finished
+from .standards import standards_page
 from .state import data_state
 from .summary import lay_out_summary
 
@@ -55,28 +58,27 @@ def workbook(
     }
     live = live_fit(fit, working, data, pages["solver"], sheets["solver"], confidence)
     lay_out_summary(
-        summary,
-        results,
-        status,
-        {name: (pages[name], sheets[name]) for name in applied},
-        live,
-        confidence,
-        t,
+        summary, results, status, {name: (pages[name], sheets[name]) for name in applied}, live, t
     )
+    shown = [summary, *pages.values()]
+    if len(fit.problem.x) == 1 and any(
+        section.key == "recovery" for section in calibration_sections(results)
+    ):
+        shown.insert(1, standards_page(t("workbook.standards"), fit, live, status))
 
     book = Book(t)
     data.write(book, last_row)
     for name, piece in properties_of(results, data.name, data.headers(t)).items():
         book.workbook.set_custom_property(name, piece)
-    for page in (summary, *pages.values()):
+    for page in shown:
         book.write(page)
     write_left_out(book, fit.problem)
     book.write(working)
     add_solver_model(book, pages["solver"], sheets["solver"])
     if "trendline" in pages:
         add_trendline_chart(book, pages["trendline"], sheets["trendline"], data)
-    if live is not None and live.curve is not None:
-        add_curve_chart(book, summary, working, live.curve, data)
+    if live and has_curve_chart(live):
+        add_curve_chart(book, summary, live)
     book.sheet(summary.name).activate()
     report(_SHARE_BEFORE_ROWS)
     columns = [variable.values for variable in data.variables.values()]

@@ -10,9 +10,9 @@ from xlsxwriter.utility import quote_sheetname
 
 from ...base.display import UNDEFINED, Kind, in_full
 from ...base.messages import Message, Translator
+from ...fitting.copying import LONGEST_FORMULA
 from ...sheets.cells import Area, Cell, Error, Grid, Style, Value, checked
 
-LONGEST_FORMULA = 8192
 GREEN, GREY = "#1E6B45", "#5F6368"
 LABEL_WIDTH, COLUMN_WIDTH = 30, 19
 _ROW_HEIGHT, _TALLEST_ROW = 15.0, 409.0
@@ -20,6 +20,7 @@ _LINE_HEIGHTS = {"en": _ROW_HEIGHT, "ja": 17.0}  # Yu Gothic sets its lines furt
 _LETTERS_A_DIGIT = 1.04  # widths count digits, and prose is a little narrower
 _DIGITS, _MANY_DIGITS = 7, 11
 _NARROWEST_NOTE = 5  # columns
+COLUMNS_BESIDE_CHART = 3
 _GUARD = f'IFERROR({{}},"{UNDEFINED}")'
 
 _LOOKS: dict[Style, dict[str, object]] = {
@@ -33,6 +34,7 @@ _LOOKS: dict[Style, dict[str, object]] = {
     "wide": {},
     "aside": {"font_color": GREY, "indent": 1},
     "note": {"text_wrap": True, "valign": "top", "font_color": GREY},
+    "alarm": {"bold": True, "font_color": "#8A3B00"},
     "status": {"text_wrap": True, "valign": "vcenter", "font_color": GREY},
 }
 _NUMBER_FORMATS: dict[Kind, str] = {
@@ -52,6 +54,9 @@ class Page(Grid):
         super().__init__()
         self.name, self.guarded = name, guarded
         self.unguarded: set[Area] = set()
+        self.arrays_from: int | None = None  # see `start_arrays`
+        self.names: dict[str, Area] = {}  # ranges that the whole workbook knows by name
+        self.beside_chart = range(0)  # rows that leave room for a chart
         self.printed_rows: int | None = None  # where spare rows follow that would print as blank pages
 
     def far(self, area: Area) -> str:
@@ -61,6 +66,15 @@ class Page(Grid):
     def status(self, cell: Cell) -> None:
         self.unguarded.add(Area(self.next_row, 0))
         self.line(cell)
+
+    def start_arrays(self) -> None:
+        """Write every formula from the next row on as an array formula.
+
+        LibreOffice trusts an ordinary formula's stored value, but leaves array formulas uncalculated until
+        they are looked at, and no edit passes through those to an ordinary formula that reads them.
+        """
+        if self.arrays_from is None:
+            self.arrays_from = self.next_row
 
     def note(self, text: Message | str) -> None:
         self.line(text, style="note")
@@ -114,6 +128,7 @@ class Book:
         self._font: dict[str, object] = (
             {"font_name": "Yu Gothic", "font_size": 10} if t.language == "ja" else {}
         )
+        self.chart_room: dict[str, float] = {}  # by sheet: the height in points of its rows beside a chart
         self._formats: dict[tuple[object, ...], Any] = {}
 
     def close(self) -> bytes:
@@ -123,6 +138,7 @@ class Book:
     def add_sheet(self, name: str) -> Any:
         sheet = self.workbook.add_worksheet(name)
         sheet.set_paper(9)  # A4
+        sheet.set_margins(left=0.5, right=0.5)
         sheet.fit_to_pages(1, 0)
         sheet.set_footer("&C&A  &P / &N")
         return sheet
@@ -146,11 +162,13 @@ class Book:
         sheet.set_column(0, 0, LABEL_WIDTH)
         sheet.set_column(1, width, COLUMN_WIDTH + has_times)
         sheet.print_area(0, 0, (page.printed_rows or page.next_row) - 1, width - 1)
+        for name, area in page.names.items():
+            self.workbook.define_name(name, f"={page.far(area)}")
         heights: dict[int, float] = {}
         for (row, column), cell in sorted(page.cells.items()):
             room = COLUMN_WIDTH if column else LABEL_WIDTH
             if cell.style in ("note", "status"):
-                last = min(width, page.note_columns) - 1
+                last = min(width, COLUMNS_BESIDE_CHART if row in page.beside_chart else page.note_columns) - 1
                 room += COLUMN_WIDTH * (last - column)
                 sheet.merge_range(row, column, row, last, "", self.format(cell.style))
             self._write_cell(sheet, page, Area(row, column), cell)
@@ -158,6 +176,9 @@ class Book:
         for row, height in heights.items():
             if height > _ROW_HEIGHT:
                 sheet.set_row(row, min(height, _TALLEST_ROW))
+        self.chart_room[page.name] = sum(
+            min(max(heights.get(row, 0), _ROW_HEIGHT), _TALLEST_ROW) for row in page.beside_chart
+        )
 
     def _height(self, cell: Cell, room: int) -> float:
         """Excel does not fit a row to merged cells, and previews fit none."""
@@ -178,8 +199,12 @@ class Book:
         area = cell.array or at
         if cell.formula and area.at(0) == at:
             formula = cell.formula.replace(page.far(at).removesuffix(at.absolute), "")
-            formula = _GUARD.format(formula) if page.guarded and at not in page.unguarded else formula
-            if cell.array:
+            if value == "":
+                value = " "  # XlsxWriter would mark empty text as a number, with none stored
+            worked_out = cell.style != "input"  # what is there to be typed over stays plain
+            if worked_out and page.guarded and at not in page.unguarded:
+                formula = _GUARD.format(formula)
+            if cell.array or (worked_out and page.arrays_from is not None and at.row >= page.arrays_from):
                 last = area.at(area.height - 1, area.width - 1)
                 sheet.write_array_formula(at.row, at.column, last.row, last.column, formula, look, value)
             else:

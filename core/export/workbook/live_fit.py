@@ -14,6 +14,7 @@ import numpy as np
 from ...base.arrays import Floats, blocks
 from ...base.distributions import t_critical
 from ...base.messages import Message
+from ...fitting.copying import LONGEST_FORMULA
 from ...fitting.fit import Fit
 from ...formula import Name, Node, derivative, multiply, names, subtract, to_excel
 from ...formula.tree import ONE
@@ -22,7 +23,7 @@ from ...sheets.cells import Area, Cell
 from ...sheets.sheet import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
 from ...sheets.source import WEIGHT
-from .book import LONGEST_FORMULA, Page
+from .book import Page
 from .data_sheet import DataSheet, kind_of
 
 CURVE_POINTS = 61
@@ -56,7 +57,7 @@ class LiveFit:
         self.curve: Area | None = None  # x, the mean and y at even steps across the data
 
     def at(self, tree: Node, point: Mapping[str, str]) -> str:
-        return to_excel(tree, {**point, **self.cells})
+        return to_excel(tree, {**point, **self.cells}, self.fit.large_angles)
 
     def variance_at(self, gradient: Sequence[Node], point: Mapping[str, str]) -> str:
         """An array formula, in units of σ²."""
@@ -199,7 +200,10 @@ def live_fit(
         groups[1].append(derivative(live.mean, "x"))
         groups.append(2 * [derivative(tree, "x") for tree in live.gradient])
     widest = solver_page.far(Area(999, 26))  # no address is longer
-    texts = (",".join(to_excel(t, dict.fromkeys(names(t), widest)) for t in trees) for trees in groups)
+    texts = (
+        ",".join(to_excel(t, dict.fromkeys(names(t), widest), fit.large_angles) for t in trees)
+        for trees in groups
+    )
     if not fit.curve.covariance_factor.size or max(map(len, texts)) + _AROUND_TREES > LONGEST_FORMULA:
         return None
     cells = [solver_page.far(solver.inputs[unknown(j).name][0]) for j in range(len(fit.problem.unknowns))]

@@ -54,6 +54,8 @@ def method_page(method: str, title: str, sheet: Sheet, result: MethodResult, sta
     page = Page(title.replace(" / ", "-"), guarded=_may_show_errors(sheet, result))
     page.line(title, style="title")
     page.status(status)
+    if any(cell.array for cell in sheet.cells.values()):
+        page.start_arrays()
     page.cells |= sheet.cells
     page.next_row = sheet.next_row + 1
     page.note_columns = 5
@@ -63,10 +65,13 @@ def method_page(method: str, title: str, sheet: Sheet, result: MethodResult, sta
         if isinstance(total, float) and total < 10.0 ** (2 * _SAFE_EXPONENT):
             page.unguarded.add(objective)
 
-    remarks = [Message("workbook.exported_remark", remark=remark) for remark in method_remarks(result)]
+    told = [sheet.warning] if sheet.warning and sheet.warning is not result.reason else []
+    told += method_remarks(result)
+    remarks = [Message("workbook.exported_remark", remark=remark) for remark in told]
     if method == "solver":
-        remarks += [Message("workbook.solver_ready")]
-        remarks += [Message("workbook.solver_converged")] * (sheet.fit.estimator == "iterative")
+        remarks.append(Message("workbook.solver_ready"))
+        if sheet.fit.estimator == "iterative":
+            remarks.append(Message("workbook.solver_converged"))
     if result.label is not None:
         remarks.append(Message("workbook.label_exported"))
     for remark in (*remarks, *sheet.remarks):
@@ -117,6 +122,7 @@ def _row_by_row(page: Page, sheet: Sheet) -> None:
     names, room = [*variables, *sheet.helpers], count + _SPARE_ROWS
     if not sheet.helpers or count > _MOST_ROWS or len(names) > _MOST_COLUMNS:
         return
+    page.start_arrays()
     page.section(Message("workbook.row_by_row"), style="heading")
     page.note(Message("workbook.row_by_row_hint", room=room))
     titles = [*(v.name for v in variables.values()), *(helper.title for helper in sheet.helpers.values())]

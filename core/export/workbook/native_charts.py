@@ -7,8 +7,9 @@ from ...base.display import CALENDAR_KINDS
 from ...sheets import Sheet
 from ...sheets.cells import Area
 from ...sheets.trendline import set_intercept
-from .book import GREEN, GREY, Book, Page
+from .book import COLUMNS_BESIDE_CHART, GREEN, GREY, Book, Page
 from .data_sheet import DataSheet, column_format, kind_of
+from .live_fit import LiveFit
 
 _TYPES = {
     "linear": "linear",
@@ -21,6 +22,7 @@ _PREVIEWED_POINTS = 2000
 _LONGEST_TITLE = 150
 _MOST_POINTS_TWICE = 50_000  # past this, a second chart of every point would slow Excel for little gain
 _CHART_COLUMN_WIDTH, _CHART_ROWS = 81, 22
+_PIXELS_A_POINT = 4 / 3
 _LINE = {"color": "#D9730D", "width": 1.75}
 _FAINT = {"color": "#E3E5E4"}
 
@@ -31,17 +33,28 @@ def add_trendline_chart(book: Book, page: Page, sheet: Sheet, data: DataSheet) -
     if (intercept := set_intercept(sheet)) is not None:
         trendline["intercept"] = intercept
     labelled = trendline | {"display_equation": True, "display_r_squared": True}
-    _insert(book, page, _scatter(book, data, labelled))
+    chart, worksheet = _scatter(book, data, labelled), book.sheet(page.name)
+    left = max(page.width, page.note_columns)
+    chart.set_size({"width": 540, "height": 360})
+    worksheet.set_column(left, left, _CHART_COLUMN_WIDTH)
+    worksheet.insert_chart(2, left, chart, _placement(book))
+    worksheet.print_area(0, 0, max(page.printed_rows or page.next_row, _CHART_ROWS) - 1, left)
+    worksheet.set_landscape()
 
 
-def add_curve_chart(book: Book, page: Page, working: Page, curve: Area, data: DataSheet) -> None:
-    if data.problem.n > _MOST_POINTS_TWICE:
-        return
-    chart = _scatter(book, data, None)
+def has_curve_chart(live: LiveFit) -> bool:
+    return live.curve is not None and live.problem.n <= _MOST_POINTS_TWICE
+
+
+def add_curve_chart(book: Book, page: Page, live: LiveFit) -> None:
+    """In the room that the page has left for it."""
+    working, curve, chart = live.working, live.curve, _scatter(book, live.data, None)
+    assert curve is not None
     x, y = (working.far(Area(curve.row, curve.column + at, curve.height)) for at in (0, 2))
     name = book.t("workbook.fitted_curve")
     chart.add_series({"name": name, "categories": x, "values": y, "line": _LINE, "marker": {"type": "none"}})
-    _insert(book, page, chart)
+    chart.set_size({"width": 530, "height": int(book.chart_room[page.name] * _PIXELS_A_POINT)})
+    book.sheet(page.name).insert_chart(page.beside_chart.start, COLUMNS_BESIDE_CHART, chart, _placement(book))
 
 
 def _scatter(book: Book, data: DataSheet, trendline: dict[str, Any] | None) -> Any:
@@ -79,15 +92,9 @@ def _scatter(book: Book, data: DataSheet, trendline: dict[str, Any] | None) -> A
     chart.set_title({"none": True})
     chart.set_legend({"none": True})
     chart.set_chartarea({"border": _FAINT})
-    chart.set_size({"width": 540, "height": 360})
     chart.show_hidden_data()  # as the formulas count hidden rows too
     return chart
 
 
-def _insert(book: Book, page: Page, chart: Any) -> None:
-    place = {"x_offset": 16, "object_position": 2, "description": book.t("workbook.chart")}
-    sheet, left = book.sheet(page.name), max(page.width, page.note_columns)
-    sheet.set_column(left, left, _CHART_COLUMN_WIDTH)
-    sheet.insert_chart(2, left, chart, place)
-    sheet.print_area(0, 0, max(page.printed_rows or page.next_row, _CHART_ROWS) - 1, left)
-    sheet.set_landscape()
+def _placement(book: Book) -> dict[str, object]:
+    return {"x_offset": 16, "object_position": 2, "description": book.t("workbook.chart")}

@@ -1,17 +1,18 @@
 """What XlsxWriter cannot write, put into the file that it made.
 
-The data's rows, because it keeps an object for each cell and rounds numbers to 16 digits; the mark that
-hides Solver's names; and the type of a formula whose result is empty text.
+The data's rows, because it keeps an object for each cell and rounds numbers to 16 digits; the mark that hides
+Solver's names; and that a chart skips blank cells, where the format's default draws them at 0.
 """
 
 import io
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from xml.dom.minidom import parseString
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...base.arrays import Floats, blocks
+from ...base.display import column_letter
 
-_DATA_PART = "xl/worksheets/sheet1.xml"
+_DATA_PART, _NAMES_PART = "xl/worksheets/sheet1.xml", "xl/workbook.xml"
 _CELLS_A_BLOCK = 100_000
 
 
@@ -20,30 +21,54 @@ def finished(draft: bytes, columns: Sequence[Floats], progress: Callable[[float]
     file = io.BytesIO()
     with ZipFile(io.BytesIO(draft)) as parts, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
         for name in parts.namelist():
-            xml = parts.read(name).decode()
+            pieces: Iterable[bytes] = [xml := parts.read(name)]
+            if name == _DATA_PART:
+                pieces = _with_rows(xml, columns, progress)
+            elif name == _NAMES_PART:
+                pieces = [_with_solver_hidden(xml)]
+            elif name.startswith("xl/charts/chart"):
+                pieces = [_with_blanks_as_gaps(xml)]
             # A part of over 2 GB needs the ZIP64 format, which some readers refuse in smaller files.
             huge = name == _DATA_PART and len(columns) * len(columns[0]) > 30_000_000
             with package.open(name, "w", force_zip64=huge) as part:
-                for text in _with_rows(xml, columns, progress) if name == _DATA_PART else [_mended(xml)]:
-                    part.write(text.encode())
+                part.writelines(pieces)
     return file.getvalue()
 
 
-def _mended(xml: str) -> str:
-    xml = re.sub(r'(<definedName name="solver_\w+" localSheetId="\d+")', r'\1 hidden="1"', xml)
-    return re.sub(r"(<c [^>]*)(><f[^<]*</f><v></v>)", r'\1 t="str"\2', xml)
+def _with_solver_hidden(xml: bytes) -> bytes:
+    document = parseString(xml)
+    for name in document.getElementsByTagName("definedName"):
+        if name.getAttribute("name").startswith("solver_"):
+            name.setAttribute("hidden", "1")
+    return document.toxml("UTF-8", standalone=True)
 
 
-def _with_rows(xml: str, columns: Sequence[Floats], progress: Callable[[float], None]) -> Iterator[str]:
-    start, end, count = xml.index('<row r="2"'), xml.index("</sheetData>"), len(columns[0])
-    looks = re.findall(r'<c r="([A-Z]+)2"( s="\d+")?>', xml)
+def _with_blanks_as_gaps(xml: bytes) -> bytes:
+    document = parseString(xml)
+    (chart,) = document.getElementsByTagName("c:chart")
+    chart.appendChild(document.createElement("c:dispBlanksAs")).setAttribute("val", "gap")
+    return document.toxml("UTF-8", standalone=True)
+
+
+def _with_rows(xml: bytes, columns: Sequence[Floats], progress: Callable[[float], None]) -> Iterator[bytes]:
+    document, count = parseString(xml), len(columns[0])
+    (table,) = document.getElementsByTagName("sheetData")
+    _, *stand_ins = table.getElementsByTagName("row")
+    looks = [cell.getAttribute("s") for cell in stand_ins[0].getElementsByTagName("c")]
+    for stand_in in stand_ins:
+        table.removeChild(stand_in)
+    mark = table.appendChild(document.createComment("rows"))
+    before, after = document.toxml("UTF-8", standalone=True).split(mark.toxml().encode())
+
     cells = (
-        f'<c r="{letter}{{0}}"{look}><v>{{{at}!r}}</v></c>' for at, (letter, look) in enumerate(looks, 1)
+        f'<c r="{column_letter(at)}{{0}}" s="{look}"><v>{{{at + 1}!r}}</v></c>'
+        for at, look in enumerate(looks)
     )
     row = f'<row r="{{0}}">{"".join(cells)}</row>'.format
-    yield xml[:start]
+    yield before
     for rows in blocks(count, _CELLS_A_BLOCK // len(columns)):
         numbers = map(str, range(rows.start + 2, rows.stop + 2))
-        yield "".join(map(row, numbers, *(column[rows].tolist() for column in columns))).replace(".0<", "<")
+        text = "".join(map(row, numbers, *(column[rows].tolist() for column in columns)))
+        yield text.replace(".0<", "<").encode()
         progress(rows.stop / count)
-    yield xml[end:]
+    yield after

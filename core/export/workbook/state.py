@@ -37,8 +37,10 @@ def data_state(working: Page, data: DataSheet, t: Translator) -> tuple[str, Cell
     counts = (f"COUNT({data.span(symbol, symbol, last)})" for symbol in data.variables)
     # Excel takes a blank for 0 in some formulas and skips it in others, so none is given a faulty row.
     faults = {"workbook.gap": f"MIN({','.join(counts)})<{last}-1"}
-    if weight := _positive_column(data.problem):
-        faults["workbook.bad_weight"] = f"MIN({data.span(weight, weight, last)})<=0"
+    for key, symbol in _positive_columns(data.problem).items():
+        faults[key] = f"MIN({data.span(symbol, symbol, last)})<=0"
+    if squared := _squared_in_weights(data.problem):
+        faults["workbook.bad_weight"] = f"COUNTIF({data.span(squared, squared, last)},0)>0"
     formula = f"IF(OR({','.join(faults.values())}),NA(),{last})"
     used = working.formula(Message("workbook.last_row_used"), formula, count + 1.0)
 
@@ -52,15 +54,27 @@ def data_state(working: Page, data: DataSheet, t: Translator) -> tuple[str, Cell
     branches = "".join(f"IF({test},{number}," for number, test in enumerate(tests.values(), 1))
     formula = f"{branches}{len(states)}{')' * len(tests)}"
     state = working.formula(Message("workbook.state"), formula, float(len(states)))
+    working.start_arrays()
     words = ",".join(text_literal(t(key)) for key in states)
     return used, Cell(Message(states[-1]), f"CHOOSE(IF(ISNUMBER({state}),{state},1),{words})", "status")
 
 
-def _positive_column(problem: Problem) -> str | None:
-    """The column that must stay above 0 for the weights to be so."""
+def _positive_columns(problem: Problem) -> dict[str, str]:
+    """The columns that must stay above 0, by the message that says why."""
+    model, columns = problem.model, {}
+    if model.logarithmic:
+        columns["workbook.y_not_positive"] = "y"
+    if model.family in ("log", "power"):
+        columns["workbook.x_not_positive"] = "x"
     if problem.weight_column is not None:
-        return WEIGHT
-    return {"1/x": "x", "1/y": "y"}.get(problem.model.weight_rule or "")
+        columns["workbook.bad_weight"] = WEIGHT
+    elif model.weight_rule in ("1/x", "1/y"):
+        columns["workbook.bad_weight"] = model.weight_rule[2]
+    return columns
+
+
+def _squared_in_weights(problem: Problem) -> str | None:
+    return {"1/x^2": "x", "1/y^2": "y"}.get(problem.model.weight_rule or "")
 
 
 def _column_line(working: Page, data: DataSheet, symbol: str, waves: dict[str, np.ndarray]) -> None:

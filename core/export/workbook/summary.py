@@ -1,4 +1,4 @@
-"""The Summary sheet: the six side by side, the live blocks, the statistics and the notes."""
+"""The Summary sheet: the fit beside its chart, the six methods, the answers, the statistics and the notes."""
 
 import math
 from collections.abc import Mapping
@@ -7,7 +7,8 @@ from ...analysis.results import Results
 from ...answers.toolpak import toolpak_remarks
 from ...base.display import column_letter
 from ...base.messages import Message, Translator
-from ...fitting.equation import equation, excel_formula, plain, term_columns
+from ...fitting.copying import formula_on
+from ...fitting.equation import equation, plain, term_columns
 from ...methods.comparison import Comparison
 from ...methods.verdict import method_name
 from ...present.tables import referee_name
@@ -16,50 +17,68 @@ from ...sheets import Sheet
 from ...sheets.cells import Cell, Style
 from .book import Page, text_literal
 from .live_fit import LiveFit
-from .questions import lay_out_inverses, lay_out_predictions
+from .native_charts import has_curve_chart
+from .predictions import lay_out_predictions
+from .samples import lay_out_samples
 from .statistics import lay_out_statistics
+from .stock import lay_out_stock
 
 Methods = Mapping[str, tuple[Page, Sheet]]
-_NOTES = {"outside": "tables.outside", "unbounded": "tables.unbounded", "not_found": "workbook.not_found"}
+_CHART_ROWS = 13
 
 
 def lay_out_summary(
-    page: Page,
-    results: Results,
-    status: Cell,
-    methods: Methods,
-    live: LiveFit | None,
-    confidence: float,
-    t: Translator,
+    page: Page, results: Results, status: Cell, methods: Methods, live: LiveFit | None, t: Translator
 ) -> None:
-    fit, problem, comparison = results.fit, results.problem, results.comparison
+    fit, problem = results.fit, results.problem
     page.line(Message("workbook.title", y=problem.y.name, x=[x.name for x in problem.x]), style="title")
     page.status(status)
-    page.line(Message("workbook.model"), Cell(model_name(problem.model.name), style="wide"))
-    if weights := problem.model.weight_rule or (problem.weight_column and problem.weight_column.name):
-        page.line(Message("workbook.weights"), Cell(weights, style="wide"))
-    page.line(Message("workbook.rows_used"), Cell(float(fit.n), "ROWS(data_y)", "wide", decimals=0))
-    page.line(Message("workbook.exported_equation"), Cell(plain(equation(fit)), style="note"))
-    cells = [f"{column_letter(index)}2" for index in range(len(problem.x))]
-    page.line(Message("workbook.exported_formula"), Cell(excel_formula(fit, cells), style="note"))
-    _side_by_side(page, comparison, methods)
-    page.note(Message("workbook.exported_verdict", verdict=comparison.verdict.message))
+    page.start_arrays()
+    if live:
+        page.line(_alarm(live, t))
+    top = page.next_row
+    _headline(page, results, live)
+    if live and has_curve_chart(live):
+        page.next_row = max(page.next_row, top + _CHART_ROWS)
+        page.beside_chart = range(top, page.next_row)
+    _side_by_side(page, results.comparison, methods)
 
     if live is None:
         page.note(Message("workbook.nothing_live"))
-    else:
-        if fit.estimator == "iterative":
-            page.note(Message("workbook.from_solver"))
-        words = {word: text_literal(t(key)) for word, key in _NOTES.items()}
-        lay_out_predictions(page, live, confidence, words)
-        if len(problem.x) == 1:
-            lay_out_inverses(page, live, confidence, words)
-    lay_out_statistics(page, fit, live, confidence)
+    elif fit.estimator == "iterative":
+        page.note(Message("workbook.from_solver"))
+    lay_out_predictions(page, fit, live, results.answers, t)
+    if len(problem.x) == 1:
+        lay_out_samples(page, fit, live, results.answers, t)
+    lay_out_stock(page, results, live)
+    lay_out_statistics(page, fit, live, results.analysis.confidence)
 
     page.section(Message("workbook.exported_notes"), style="heading")
     notes = (*results.notices, *toolpak_remarks(fit), Message("methods.emulation"))
     for note in dict.fromkeys(map(t, notes)):
         page.note(note)
+
+
+def _alarm(live: LiveFit, t: Translator) -> Cell:
+    """Says why there are dashes, when the state of the data does not."""
+    if live.fit.sse is None:
+        return Cell(None)
+    failed = f"AND(ISNUMBER({live.sums.count}),NOT(ISNUMBER({live.sums.sse})))"
+    return Cell("", f'IF({failed},{text_literal(t("workbook.no_fit"))},"")', "alarm")
+
+
+def _headline(page: Page, results: Results, live: LiveFit | None) -> None:
+    fit, problem = results.fit, results.problem
+    page.line(Message("workbook.model"), Cell(model_name(problem.model.name), style="note"))
+    if weights := problem.model.weight_rule or (problem.weight_column and problem.weight_column.name):
+        page.line(Message("workbook.weights"), Cell(weights, style="note"))
+    page.line(Message("workbook.rows_used"), Cell(float(fit.n), "ROWS(data_y)", "wide", decimals=0))
+    r_squared = math.nan if fit.r_squared is None else fit.r_squared
+    page.line("R²", Cell(r_squared, f"1-{live.sums.sse}/{live.sums.total}" if live else None, "wide"))
+    page.line(Message("workbook.exported_equation"), Cell(plain(equation(fit)), style="note"))
+    cells = [f"{column_letter(index)}2" for index in range(len(problem.x))]
+    page.line(Message("workbook.exported_formula"), Cell(formula_on(fit, cells), style="note"))
+    page.section(Message("workbook.exported_verdict", verdict=results.verdict.message), style="note")
 
 
 def _side_by_side(page: Page, comparison: Comparison, methods: Methods) -> None:

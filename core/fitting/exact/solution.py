@@ -187,6 +187,9 @@ def _curve(
     """Rewrite the solution about the data's centre before it is rounded. The last column is the offset."""
     degrees = [max(m.count(atom) for c in columns for m in [ONE, *c]) for atom in range(len(atoms))]
     centres = [centre_of(problem.variable_of(a), degree) for a, degree in zip(atoms, degrees, strict=True)]
+    if amounts := problem.subtracted:  # the equation then shows the coefficients as they are reported
+        centres = [amounts.get(problem.variable_of(atom).name, 0.0) for atom in atoms]
+        centred = True
     shifted = [_decimals(recentred(column, centres)) for column in columns]
     monomials = sorted(set().union(*shifted[:-1]))
     in_mean = shifted if centred else [*map(_decimals, columns)]

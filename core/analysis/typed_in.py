@@ -1,0 +1,108 @@
+"""The questions in an exported workbook's yellow cells, as they stand now. Named ranges mark those cells."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..answers.samples import replicates
+from ..base.display import in_full, place_of
+from ..base.errors import InputError
+from .choices import Analysis
+
+PREDICT = "sixfit_predict"  # a row for each point: every x, then any weight
+INVERSE = "sixfit_inverse"  # a row for each sample: its name, its y, how many readings, then any weight
+STOCK = "sixfit_stock"  # the lead time above the service level
+
+Rows = list[list[str]]
+_LARGEST_PART = 50_000_000
+_MOST_REPLICATES = 1000
+
+
+def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
+    """New values for the analysis' fields. Where a range has been deleted, what was exported stands."""
+    ranges, count = _named_cells(data), len(exported.x)
+    changes: dict[str, Any] = {}
+    weights = []
+    if PREDICT in ranges:
+        points = [row for row in ranges[PREDICT] if all(row[:count])]
+        changes["predict"] = tuple("\t".join(row[:count]) for row in points)
+        weights += [cell for row in points for cell in row[count:]]
+    if INVERSE in ranges:
+        samples = [row for row in ranges[INVERSE] if len(row) >= 3 and row[1]]
+        changes |= _readings(samples, exported)
+        weights += [cell for row in samples for cell in row[3:]]
+    if weights:  # an analysis has one weight for all new points
+        changes["new_weight"] = weights[0] if len(set(weights)) == 1 and weights[0] else None
+    if STOCK in ranges:
+        lead_time, level = (_number(row[0]) for row in (ranges[STOCK][0], ranges[STOCK][-1]))
+        if 0 < level < 1 and math.isfinite(lead_time):
+            changes |= {"lead_time": lead_time, "service_level": level}
+    return changes
+
+
+def _readings(samples: Rows, exported: Analysis) -> dict[str, Any]:
+    """A sample with more readings than the others becomes that many replicates."""
+    counts = [int(count) if 1 <= (count := _number(row[2])) <= 1e6 else 1 for row in samples]
+    each = exported.readings if all(count % exported.readings == 0 for count in counts) else math.gcd(*counts)
+    known: dict[str, list[float]] = {}
+    for name, _, text in (line.rpartition("\t") for line in exported.inverse):
+        known.setdefault(name, []).append(_number(text))
+    lines = []
+    for number, ((name, y, *_), count) in enumerate(zip(samples, counts, strict=True), 1):
+        texts, name = [y] * min(count // each, _MOST_REPLICATES), " ".join(name.split())
+        if len(texts) > 1 and _average_to(known.get(name, []), len(texts), _number(y)):
+            texts = [in_full(value) for value in known[name]]
+        if len(texts) > 1 and len(replicates([name, name])) > 1:
+            name = f"{name} #{number}".lstrip()
+        lines += [f"{name}\t{text}".lstrip() for text in texts]
+    return {"inverse": tuple(lines), "readings": each}
+
+
+def _average_to(values: Sequence[float], count: int, mean: float) -> bool:
+    return len(values) == count and math.isclose(sum(values) / count, mean, rel_tol=1e-13)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _named_cells(data: bytes) -> dict[str, Rows]:
+    from ..reading.workbooks import Workbook
+
+    book, grids, found = Workbook(data), {}, {}
+    for name, reference in _defined_names(data):
+        sheet, _, area = reference.rpartition("!")
+        sheet = sheet.removeprefix("'").removesuffix("'").replace("''", "'")
+        corners = area.replace("$", "").split(":")
+        try:
+            (top, left), (bottom, right) = place_of(corners[0]), place_of(corners[-1])
+            if sheet not in grids:
+                grids[sheet] = book.sheet(book.name_of(sheet))[0]
+        except (InputError, ValueError):  # such as #REF!
+            continue
+        grid = grids[sheet]
+        rows = range(max(top - 1 - grid.top, 0), min(bottom - grid.top, grid.height))
+        columns = range(left - grid.left, min(right + 1 - grid.left, grid.width))
+        if rows and columns:
+            found[name] = [[grid.text(row, at) if at >= 0 else "" for at in columns] for row in rows]
+    return found
+
+
+def _defined_names(data: bytes) -> Iterable[tuple[str, str]]:
+    from xml.etree import ElementTree
+    from zipfile import ZipFile
+
+    try:
+        with ZipFile(io.BytesIO(data)) as package, package.open("xl/workbook.xml") as part:
+            names = ElementTree.fromstring(part.read(_LARGEST_PART)).iterfind("{*}definedNames/*")
+    except (KeyError, ElementTree.ParseError):
+        return []
+    return [
+        (name, found.text or "")
+        for found in names
+        if (name := found.get("name")) in (PREDICT, INVERSE, STOCK)
+    ]
