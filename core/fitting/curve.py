@@ -38,7 +38,8 @@ class Curve:
     @np.errstate(all="ignore")
     def loadings(self, x: Sequence[Floats]) -> Floats:
         """Rows by directions: how each independent error in the fit moves the curve at x."""
-        return np.array([values_at(tree, x) for tree in self.gradient]).T @ self.covariance_factor
+        # Multiplied this way round, each direction lies contiguous, which is several times as fast.
+        return (self.covariance_factor.T @ np.array([values_at(tree, x) for tree in self.gradient])).T
 
     @np.errstate(all="ignore")
     def spread(self, x: Sequence[Floats]) -> Floats:
@@ -46,8 +47,8 @@ class Curve:
         spread = np.empty(len(x[0]))
         for block in blocks(len(spread)):
             loadings = self.loadings([column[block] for column in x])
-            spread[block] = np.sqrt(np.einsum("ij,ij->i", loadings, loadings))
-        return spread
+            spread[block] = np.square(loadings, out=loadings).sum(axis=1)
+        return np.sqrt(spread, out=spread)
 
     def has_large_angles(self, x: Sequence[Floats]) -> bool:
         """Whether SIN, COS or TAN is given an angle near those for which Excel is reported to give #NUM!."""
