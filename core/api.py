@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -16,6 +16,11 @@ from .base.errors import InputError
 from .fitting.fit import Fit
 from .problem.intake import data_of, variable_of, variables_of
 from .problem.model import WEIGHT_RULES
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from .mistakes.audit import Audit
 
 
 class Settings(TypedDict, total=False):
@@ -70,6 +75,14 @@ def invert(
     """The x at which the curve reaches each y, with its interval for the mean of `readings` readings."""
     values = variable_of(y, "y").values
     return invert_at(fit, values, confidence, checked_readings(readings), _new_weights(weight, len(values)))
+
+
+def check(workbook: "str | Path | bytes | BinaryIO") -> "Audit":
+    """Every regression in an XLSX or XLSM workbook, refitted exactly, and what is wrong with them."""
+    from .mistakes.audit import audit_workbook
+    from .reading.frame import bytes_of
+
+    return audit_workbook(bytes_of(workbook))
 
 
 def _new_weights(weight: ArrayLike | None, count: int) -> Floats | None:

@@ -29,9 +29,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from .serving import open_dashboard
 
             return open_dashboard(options.port, options.lang)
+        gc.disable()  # a long answer is millions of small objects, which the collector would keep rescanning
+        if options.command == "check":
+            from .check import check
+
+            text, status = check(options)
+            _print(text)
+            return status
         from .run import run
 
-        gc.disable()  # a long answer is millions of small objects, which the collector would keep rescanning
         _print(run(options))
     except InputError as error:
         print(f"sixfit: {printable(with_options(error.message, options.lang))}", file=sys.stderr)

@@ -3,7 +3,7 @@
 import argparse
 import locale
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..analysis.options import GROUPS, OPTIONS
@@ -17,9 +17,8 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--port", type=_port, metavar="N", help="the dashboard's port (default: 8501)")
     parser.set_defaults(lang="ja" if (locale.getlocale()[0] or "").lower().startswith("ja") else "en")
-    fit = parser.add_subparsers(dest="command").add_parser(
-        "fit", help="fit a file and print the comparison", allow_abbrev=False
-    )
+    commands = parser.add_subparsers(dest="command")
+    fit = commands.add_parser("fit", help="fit a file and print the comparison", allow_abbrev=False)
     fit.add_argument(
         "file", metavar="FILE", help="CSV, TSV, text, XLSX, XLSM, XLS or ODS; - for standard input"
     )
@@ -30,6 +29,14 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
             keywords: dict[str, Any] = described | option.form.argument()
             group.add_argument(option.flag, dest=option.field, default=argparse.SUPPRESS, **keywords)
     _files(fit)
+    check = commands.add_parser(
+        "check",
+        help="find the regressions in a workbook, and say which are wrong",
+        epilog="Exits with 1 if a finding is a mistake, and with 2 if the workbook cannot be read.",
+        allow_abbrev=False,
+    )
+    check.add_argument("file", metavar="BOOK", help="XLSX or XLSM; - for standard input")
+    _output(check.add_argument)
     return parser.parse_args(_with_negative_values_attached(arguments))
 
 
@@ -49,8 +56,12 @@ def _files(fit: argparse.ArgumentParser) -> None:
     )
     add_start("--afresh", action="store_true", help="ignore the analysis that an exported workbook carries")
     add("--save", metavar="OUT.json", help="write the analysis, without the data")
-    add("--json", action="store_true", help="print JSON")
     add("--xlsx", metavar="OUT", help="write a live workbook")
+    _output(add)
+
+
+def _output(add: Callable[..., object]) -> None:
+    add("--json", action="store_true", help="print JSON")
     add("--html", metavar="OUT", help="write a report")
     add("--lang", choices=LANGUAGES, default=argparse.SUPPRESS, help="default: the system's")
 

@@ -13,7 +13,6 @@ from ..base.errors import InputError
 from ..base.messages import Language, Message
 from ..base.tabular import Tabular, text_of
 from ..excel.labels import Label
-from ..fitting.alternatives import error_in_y
 from ..fitting.fit import Fit
 from ..fitting.notes import r_squared_remark
 from ..methods import Estimate
@@ -22,6 +21,7 @@ from .claims import Typed
 from .matching import Match
 from .parsing import parse
 from .report import numbers_table, tried_table
+from .rounding import harmless_miss
 from .search import Budget, Search
 from .sheet import unknowns_of
 
@@ -160,7 +160,7 @@ def _leads(search: Search) -> list[Message]:
         intercept, slope = plain.typed[plain.reading.places.index(0)], plain.trial.values[1]
         if slope and plain.misfit(np.array([intercept, slope])) <= 1:
             lead = Message("mistakes.shifted", by=float(intercept) - float(plain.trial.values[0]))
-    return [lead] + [Message("mistakes.cut_short")] * search.cut_short
+    return [lead, Message("mistakes.cut_short")] if search.cut_short else [lead]
 
 
 def _rounding(match: Match) -> Message | None:
@@ -172,8 +172,7 @@ def _rounding(match: Match) -> Message | None:
         return None
     label = Label((), typed[0], tuple(typed[place] for place in range(1, len(typed))))
     miss = judge(fit, Estimate(tuple(unknowns_of(fit).tolist()), label=label)).label_miss or 0.0
-    low, high = problem.y.extent
-    if miss <= max((error_in_y(fit) or 0) / 10, (high - low) / 1000):
+    if miss <= harmless_miss(fit):
         return None if match.trial.causes else Message("mistakes.harmless_rounding", miss=rounded(miss, 2))
     size = (
         Message("mistakes.by_up_to", miss=rounded(miss, 2))

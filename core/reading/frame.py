@@ -25,7 +25,7 @@ def read(source: str | Path | bytes | BinaryIO, **options: Any) -> "pandas.DataF
     """
     import pandas
 
-    table = read_table(_bytes_of(source), ReadOptions(**options))
+    table = read_table(bytes_of(source), ReadOptions(**options))
     cells = {column.name: _contents(column) for column in table.columns}
     frame = pandas.DataFrame(cells, pandas.Index(table.rows, name="row"), copy=False)
     valued = [column for column in table.columns if column.kind != "text"]
@@ -46,7 +46,7 @@ def read(source: str | Path | bytes | BinaryIO, **options: Any) -> "pandas.DataF
     return frame
 
 
-def _bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
+def bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
     if isinstance(source, bytes):
         return source
     if not isinstance(source, str | Path):

@@ -1,0 +1,1 @@
+"""A workbook as Excel stored it: cells, formulas and names, and what its formulas refer to."""

@@ -1,0 +1,113 @@
+"""Judging regressions. A false alarm costs more than a miss, so each test first rules out the sound uses."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ..book.blocks import Unfollowed
+from ..finding import LEVELS, Finding
+from ..regression import Regression
+from .axes import line_chart, swapped
+from .constants import typed_constants
+from .corrections import sample
+from .extents import argument_order, offset_range, short_range
+from .results import divisors, hidden_rows, stored_results
+from .slid import slid_ranges
+from .text import text_in_range
+from .totals import total_in_range
+
+_MOST_COPIED = 500  # regressions whose coefficients are looked for among typed constants
+
+
+def judge_all(runs: list[list[Regression]]) -> list[Finding]:
+    """Worst first. A run of filled copies has one finding of each kind."""
+    regressions = [regression for run in runs for regression in run]
+    findings, explained = [], set()
+    for finding, slid in slid_ranges(regressions):
+        findings.append(finding)
+        explained.update(slid)
+    by_ranges: dict[object, list[Regression]] = defaultdict(list)
+    by_columns: dict[object, list[Regression]] = defaultdict(list)
+    for regression in regressions:
+        by_ranges[regression.x_lines, regression.y_line].append(regression)
+        by_columns[_columns(regression)].append(regression)
+    for run in runs:
+        closely = set(sample(run))
+        found: dict[str, list[Finding]] = defaultdict(list)
+        for regression in (each for each in run if each not in explained):
+            opposites = by_ranges.get((regression.y_line, regression.x_lines), [])
+            with suppress(Unfollowed):
+                for finding in _of_one(
+                    regression, by_columns[_columns(regression)], opposites, regression in closely
+                ):
+                    found[finding.code].append(finding)
+        findings += map(_as_one, found.values())
+    if single := [regression for run in runs for regression in sample(run)][:_MOST_COPIED]:
+        findings += _gathered(list(typed_constants(single[0].book, single)))
+    return sorted(map(_tempered, _without_repeats(findings)), key=_rank)
+
+
+def _of_one(
+    regression: Regression, siblings: list[Regression], opposites: list[Regression], closely: bool
+) -> Iterator[Finding]:
+    """One fault of a range brings on others, so only the first is told. A long run's results are sampled."""
+    if regression.kind != "solver":
+        in_ranges = (
+            argument_order(regression)
+            or offset_range(regression)
+            or (closely and total_in_range(regression))
+            or text_in_range(regression)
+            or (
+                closely
+                and (
+                    line_chart(regression)
+                    or swapped(regression, opposites)
+                    or short_range(regression, siblings)
+                )
+            )
+        )
+        if in_ranges:
+            yield in_ranges
+    if closely:
+        yield from filter(None, (divisors(regression), stored_results(regression), hidden_rows(regression)))
+
+
+def _columns(regression: Regression) -> object:
+    return regression.y_line and regression.y_line.track(regression.across)
+
+
+def _as_one(findings: list[Finding]) -> Finding:
+    """The worst, for the cells of all."""
+    worst = min(findings, key=_rank)
+    places = [
+        place for each in findings for place in each.places or [use.place for use in each.regression.uses]
+    ]
+    first = worst.places[0] if worst.places else worst.regression.place
+    return replace(worst, places=(first, *(place for place in places if place != first)))
+
+
+def _gathered(findings: list[Finding]) -> list[Finding]:
+    """Constants typed anew in each cell of a sheet are one finding too."""
+    groups: dict[object, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        groups[finding.code, finding.regression, finding.place.sheet].append(finding)
+    return [_as_one(group) for group in groups.values()]
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Several trendlines on one series share its faults."""
+    return list({(each.place, each.cause.text()): each for each in reversed(findings)}.values())[::-1]
+
+
+def _tempered(finding: Finding) -> Finding:
+    """What changes nothing yet, as a mean among the data does not, is no more than a doubt."""
+    difference = finding.correction.difference
+    if finding.level == "mistake" and difference and difference.size < 1e-9:
+        return replace(finding, level="doubt")
+    return finding
+
+
+def _rank(finding: Finding) -> tuple[int, float]:
+    difference = finding.correction.difference
+    return LEVELS.index(finding.level), -difference.size if difference else 0.0
