@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import evenly_spaced
+from ..base.arrays import Floats, evenly_spaced
 from ..base.display import CALENDAR_KINDS, in_full, rounded, shown
 from ..base.errors import InputError
 from ..base.messages import Message
@@ -66,6 +66,22 @@ def reaching_start(fit: Fit) -> tuple[float, ...] | None:
     return None
 
 
+def starting_near(fit: Fit) -> Iterator[Remedy]:
+    """The fit starts from these values too, so it is tried again with them."""
+    if not (values := reaching_start(fit)):
+        return
+    model, start = fit.problem.model, dict(zip(fit.problem.unknowns, values, strict=True))
+    typed = tuple((name, in_full(value)) for name, value in start.items())
+    key = "verdict.start_with_options" if model.solver_defaults else "verdict.start"
+    options = {"solver_defaults": False} if model.solver_defaults else {}
+    yield Remedy(
+        Message(key, values=[" = ".join(pair) for pair in typed]),
+        _tried_rows(fit.problem),
+        replace(model, start=start, solver_defaults=False),
+        Cure("verdict.do_start", start=typed, **options),
+    )
+
+
 def subtracting_from_x(problem: Problem, columns: list[Variable], degree: int) -> Iterator[Remedy]:
     """The model's own doing, so that x stays the user's in every answer."""
     model, data = problem.model, _tried_rows(problem)
@@ -123,7 +139,7 @@ def _tried_rows(problem: Problem) -> Data:
     return Data(tuple(x.only(rows) for x in problem.x), problem.y.only(rows), weights)
 
 
-def _recalculated(problem: Problem, variable: Variable, values: np.ndarray, advice: Message) -> Remedy:
+def _recalculated(problem: Problem, variable: Variable, values: Floats, advice: Message) -> Remedy:
     new = Variable(variable.name, values)
     x = tuple(new if old is variable else old for old in problem.x)
     changed = replace(problem, x=x, y=new if variable is problem.y else problem.y)

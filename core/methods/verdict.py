@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import localcontext
 from typing import NamedTuple
 
-from ..base.display import in_full, rounded
+from ..base.display import rounded
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..fitting.fit import WIDE, Fit
@@ -88,18 +88,16 @@ def _agreement(fit: Fit, methods: Mapping[str, MethodResult], applied: int) -> V
 
 
 def _advice(fit: Fit, cause: _Cause, off: tuple[str, ...]) -> tuple[Message | None, Cure | None]:
-    if found := cures.best_of(cause.remedies, off):
-        remedy, left = found
-        partly = Message("verdict.partly", advice=remedy.advice, methods=[method_name(name) for name in left])
-        return partly if left else remedy.advice, remedy.cure
-    if off != ("solver",) or not (start := cures.reaching_start(fit)):
+    found = cures.best_of(cause.remedies, off)
+    if not found and off == ("solver",):
+        if fit.problem.model.formula is None:  # only a formula takes starting values here
+            return (Message("verdict.start_as_in_steps") if cures.reaching_start(fit) else None), None
+        found = cures.best_of(cures.starting_near(fit), off)
+    if not found:
         return None, None
-    model, named = fit.problem.model, tuple(zip(fit.problem.unknowns, map(in_full, start), strict=True))
-    if model.formula is None:
-        return Message("verdict.start_as_in_steps"), None
-    options = {"solver_defaults": False} if model.solver_defaults else {}
-    key = "verdict.start_with_options" if options else "verdict.start"
-    return Message(key, values=list(map(" = ".join, named))), Cure("verdict.do_start", start=named, **options)
+    remedy, left = found
+    partly = Message("verdict.partly", advice=remedy.advice, methods=[method_name(name) for name in left])
+    return partly if left else remedy.advice, remedy.cure
 
 
 def _solver_cause(fit: Fit, solver: MethodResult) -> _Cause | None:
