@@ -33,7 +33,7 @@ def readable(results: Results, language: Language) -> str:
         methods_table(comparison),
         "\n".join([*remarks, t("methods.emulation")]),
         t("command.excel_formula", formula=copied.text) + "\n" + t(copied.how),
-        copied.helper or "",
+        copied.helper.delimited(language) if copied.helper else "",  # with every digit
         "\n".join(with_options(notice, language) for notice in results.remarks),
     ]
     if count := left_out_count(problem):

@@ -11,7 +11,8 @@ from ..methods.linest import linest_of
 from ..methods.referee import MethodResult
 from ..problem.posing import Problem
 from .cells import Error, Value
-from .sheet import Sheet, counting
+from .formulas import counting
+from .sheet import Sheet
 
 _ROWS = (
     "sheets.linest_coefficients",

@@ -7,7 +7,8 @@ from ..excel.kernels import inverse
 from ..methods.matrix import normal_equations
 from ..methods.referee import MethodResult
 from .cells import Area
-from .sheet import Sheet, as_factor
+from .formulas import as_factor
+from .sheet import Sheet
 
 
 def lay_out(sheet: Sheet, result: MethodResult) -> None:

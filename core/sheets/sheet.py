@@ -1,26 +1,24 @@
 """A method's sheet: helper columns with a formula in each row, a block of working, and the steps."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers, blocks
+from ..base.arrays import Floats, Integers
 from ..base.display import column_letter
 from ..base.messages import Message
 from ..fitting.equation import term_columns
 from ..fitting.fit import Fit
-from ..formula import Name, Node, Number, add, names, substitute, to_excel
-from ..formula.tree import ZERO, Binary
+from ..formula import Name, Node, names, substitute, to_excel
 from ..problem.model import Design, x_symbols
 from ..problem.posing import on_rows
 from .cells import Area, Cell, Error, Grid, Value, checked
+from .formulas import as_factor, in_every_row, side_by_side
 from .source import WEIGHT, Source, columns_of
 
 _HELPER_STEPS = 5
-_MOST_CHOICES = 30  # what LibreOffice's CHOOSE takes
 _NEAR_OVERFLOW = 300
 _LARGEST_EXPONENT = 708
 
@@ -210,7 +208,9 @@ class Sheet(Grid):
 
     def show_fit(self) -> None:
         """The right values, below an answer that is off."""
-        self.section(Message("sheets.right_values"), "")
+        self.section(
+            Message("sheets.right_values" if self.source.beside else "sheets.right_values_exported"), ""
+        )
         for place, name in term_columns(self.fit):
             self.line(name, Cell(self.fit.coefficients[place], style="answer"))
 
@@ -255,46 +255,6 @@ class Sheet(Grid):
             first, last = (column_letter(self.source.left + at) for at in (_HELPER_STEPS, len(steps) - 1))
             steps[_HELPER_STEPS:] = [Step(Message("sheets.more_steps", first=first, last=last))]
         return steps
-
-
-def unknown(index: int) -> Name:
-    """An unknown's name in trees, which no column or typed parameter can have."""
-    return Name(f"#unknown{index}")
-
-
-def combination(factors: Sequence[Node], columns: Sequence[Node], offset: Node) -> Node:
-    total = offset
-    for factor, column in zip(factors, columns, strict=True):
-        total = add(total, factor if column == Number(1.0) else Binary("*", factor, column))
-    return total
-
-
-def in_every_row(tree: Node) -> Node:
-    """A constant made into a column, for an array formula."""
-    varies = any(not name.startswith("#unknown") for name in names(tree))
-    return tree if varies else Binary("+", tree, Binary("*", ZERO, Name("y")))
-
-
-def side_by_side(columns: Sequence[str]) -> str:
-    """HSTACK, as Excel 2016 can do it."""
-    count = len(columns)
-    if count <= _MOST_CHOICES:
-        return columns[0] if count == 1 else f"CHOOSE({counting(count)},{','.join(columns)})"
-    # Each part fills some of the columns, and has zeros in the others.
-    parts = []
-    for part in blocks(count, _MOST_CHOICES - 1):
-        choices = (at - part.start + 2 if part.start <= at < part.stop else 1 for at in range(count))
-        parts.append(f"CHOOSE({{{','.join(map(str, choices))}}},0,{','.join(columns[part])})")
-    return f"({'+'.join(parts)})"
-
-
-def as_factor(text: str) -> str:
-    """In brackets, unless it is a name or a range."""
-    return text if re.fullmatch(r"[\w:]+", text) else f"({text})"
-
-
-def counting(count: int) -> str:
-    return "{" + ",".join(str(number) for number in range(1, count + 1)) + "}"
 
 
 def _multiplier(area: Area, logarithm: Value) -> Cell:

@@ -14,7 +14,8 @@ from ..methods.solver import start_of
 from ..problem.model import formula_tree
 from ..problem.posing import Problem
 from .cells import Area, Cell
-from .sheet import Sheet, combination, unknown
+from .formulas import combination, unknown
+from .sheet import Sheet
 
 CONVERGENCE = 1e-12
 _FIRST_STEPS, _LAST_STEPS = 8, 3

@@ -58,7 +58,7 @@ def _usable_in_place(problem: Problem) -> bool:
         table is not None
         and table.read_as.layout != "rows"
         and table.read_as.separator != " "
-        and not any(note.code == "edited" for note in table.notes)
+        and not table.edits
         and problem.rows[-1] - problem.rows[0] == problem.n - 1
         and all(column and holds_its_values(table, column, problem.used) for column in columns)
     )

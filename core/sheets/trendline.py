@@ -11,8 +11,9 @@ from ..fitting.equation import plain
 from ..formula import Call, Name, Node, Number, add, multiply, subtract, to_excel
 from ..methods.referee import MethodResult
 from .cells import Cell
+from .formulas import combination, counting, side_by_side, unknown
 from .linest import arguments_of
-from .sheet import Sheet, combination, counting, side_by_side, unknown
+from .sheet import Sheet
 
 _MOST_OFFSET = 1e4  # in half-ranges of x, to the power of the order
 _TYPES = {

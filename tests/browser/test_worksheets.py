@@ -18,7 +18,7 @@ def test_a_sheet_that_is_off_says_so_and_its_cleaned_copy_is_whole(visit):
     driver = visit()
     driver.paste("t\tmass\n" + "".join(f"{1_700_000_000 + i}\t{i * i} kg\n" for i in range(29)))
     driver.press("Worksheets")
-    expect(driver.results).to_contain_text("Answer (off: do not use)")
+    expect(driver.results).to_contain_text("Answer (inaccurate)")
     lines = driver.copy("cleaned").splitlines()
     assert lines == ["t\tmass", *(f"{1_700_000_000 + i}\t{i * i}" for i in range(29))]
 

@@ -20,7 +20,7 @@ from ...formula import Name, Node, derivative, multiply, names, subtract, to_exc
 from ...formula.tree import ONE
 from ...sheets import Sheet
 from ...sheets.cells import Area, Cell
-from ...sheets.sheet import combination, in_every_row, side_by_side, unknown
+from ...sheets.formulas import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
 from ...sheets.source import WEIGHT
 from .book import Page
