@@ -11,7 +11,7 @@ from sixfit.base.messages import LANGUAGES, Language, Translator
 from sixfit.present.markup import results_css
 from sixfit.reading import Table
 
-from . import choices, editor, reading, sources
+from . import checking, choices, editor, reading, sources
 from .keeping import keep, meet_the_tab
 from .notices import show_refusal
 from .views import VIEWS, show_view
@@ -72,6 +72,12 @@ def _results(source: Source, table: Table | InputError, t: Translator) -> None:
     """Reruns alone. A control in here that changes more than a question asks for the page with `st.rerun`."""
     view = switch(t("page.view"), VIEWS, "view", lambda view: t(f"page.view_{view}"))
     with st.container(key="results"):
+        if view == "fit":
+            checking.show_summary(source, t)
+        elif view == "explain":
+            from .views.explain import show_check
+
+            show_check(source, t)
         try:
             if isinstance(table, InputError):
                 raise table

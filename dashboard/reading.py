@@ -9,7 +9,9 @@ from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
 from sixfit.base.messages import Translator
 from sixfit.reading import Table, read_table
+from sixfit.reading.reader import WORKBOOK_SIGNATURES
 
+from .checking import take_up_workbook
 from .state import forget_results, remembered
 from .widgets import UNSET, bound, select
 from .workspace import Source
@@ -31,6 +33,8 @@ def read(source: Source, t: Translator, progress: DeltaGenerator) -> Table:
     def afresh() -> Table:
         forget_results()
         with progress, st.spinner(t("page.reading")):
+            if source.audit is None and source.data.startswith(WORKBOOK_SIGNATURES):
+                take_up_workbook(source)
             if source.opened:
                 return read_table(source.data, source.analysis.reading, source.analysis.named_columns)
             table, analysis, notices = open_table(source.data, source.analysis.chosen())

@@ -5,7 +5,8 @@ from uuid import uuid4
 
 import streamlit as st
 
-from sixfit.analysis.examples import EXAMPLES
+from sixfit.analysis.example_workbook import example_workbook
+from sixfit.analysis.examples import EXAMPLES, WORKBOOK
 from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
 from sixfit.analysis.saving import Saved
@@ -37,11 +38,13 @@ def show(t: Translator) -> Source:
         for way, source in held.sources.items()
         if not source.example
     }
-    names = own | {example.id: t(example.title) for example in EXAMPLES}
+    names = own | {example.id: t(example.title) for example in (*EXAMPLES, WORKBOOK)}
     chosen = held.settings["source"] = select(t("page.source"), list(names), "source", names.__getitem__)
     if example := examples.get(chosen):
         source = held.sources.setdefault(chosen, Source(chosen, b"", None, example, example.analysis, True))
         source.data = _as_file(example.table(t.language))
+    elif chosen == WORKBOOK.id and chosen not in held.sources:
+        held.sources[chosen] = Source(chosen, example_workbook(t.language), "example.xlsx", WORKBOOK)
     return held.sources[chosen]
 
 
@@ -75,6 +78,7 @@ def _take_up_upload() -> None:
             held.sources[held.settings["source"]], file.getvalue()
         )
     else:
+        held.sources.pop("regression", None)  # a copy from the workbook before
         held.sources["upload"], held.settings["source"] = (
             Source(uuid4().hex, file.getvalue(), file.name),
             "upload",

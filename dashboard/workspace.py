@@ -7,6 +7,7 @@ from typing import Any
 from sixfit.analysis.choices import OF_THE_FORMULA, Analysis
 from sixfit.analysis.examples import Example
 from sixfit.base.notices import Cure, Notice
+from sixfit.mistakes.audit import Audit
 from sixfit.reading import Table
 
 # Choices that mean something only under one value of another, and wait on a shelf while it has any other.
@@ -32,6 +33,8 @@ class Source:
     sheets: tuple[str, ...] = ()
     formula: str = "a*x+b"  # the last one typed
     decimal: str | None = None  # for copying, where the user has said
+    audit: Audit | Notice | None = None  # a workbook's check, or why it has none
+    workbook: "Source | None" = None  # the one whose regression this table copies
     _columns: dict[int, str] = field(default_factory=dict)
     _shelf: dict[tuple[str, object], dict[str, Any]] = field(default_factory=dict)
 

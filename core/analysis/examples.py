@@ -21,6 +21,7 @@ class Example:
         return "\n".join([Message(f"examples.{self.id}_header").text(language), *rows]) + "\n"
 
 
+WORKBOOK = Example("workbook", "")  # see `example_workbook`
 EXAMPLES = (
     Example("workers", "4 60 | 5 85 | 9 127"),
     Example(

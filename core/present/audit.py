@@ -44,7 +44,7 @@ def finding_html(finding: Finding, t: Translator) -> Markup:
 
 
 def way_of(run: list[Regression]) -> Cell:
-    way = run[0].function or Message(f"audit.{run[0].kind}")
+    way = ", ".join(run[0].functions) or Message(f"audit.{run[0].kind}")
     return Message("audit.copies", what=way, count=len(run)) if len(run) > 1 else way
 
 

@@ -93,14 +93,15 @@ class Regression:
         return self.uses[0].place
 
     @property
-    def function(self) -> str | None:
-        named = self.uses[0].call
-        return _BY_HAND.get(named.function, named.function) if named else None
+    def functions(self) -> list[str]:
+        names = (use.call.function for use in self.uses if use.call)
+        return list(dict.fromkeys(_BY_HAND.get(name, name) for name in names))
 
     @property
     def title(self) -> Message:
         """Such as: the trendline at Data!K2."""
-        return Message(f"audit.the_{self.kind}", function=self.function, cell=self.place.area.full_address)
+        function = next(iter(self.functions), None)
+        return Message(f"audit.the_{self.kind}", function=function, cell=self.place.area.full_address)
 
     @cached_property
     def y(self) -> Block:

@@ -15,8 +15,22 @@ from .places import Area, Place
 from .sheet import check_size
 from .tree import Call, Name, Node, Ref
 
+_COMPARISONS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_ON_ANY_CELL = ("IF", "AND", "OR", "NOT", *_COMPARISONS)  # a model's own versions know only numbers
 _ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
-    **{(name, count): known.compute for name, known in FUNCTIONS.items() for count in known.arguments},
+    **{
+        (name, count): known.compute
+        for name, known in FUNCTIONS.items()
+        if name not in _ON_ANY_CELL
+        for count in known.arguments
+    },
     ("+", 2): np.add,
     ("-", 2): np.subtract,
     ("*", 2): np.multiply,
@@ -29,14 +43,6 @@ _ARITHMETIC: dict[tuple[str, int], Callable[..., Any]] = {
     ("INT", 1): np.floor,
     ("MOD", 2): np.mod,
     ("ROUND", 2): lambda value, places: np.trunc(value * 10**places + np.sign(value) / 2) / 10**places,
-}
-_COMPARISONS = {
-    "=": operator.eq,
-    "<>": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
 }
 
 

@@ -62,7 +62,7 @@ class Tracer:
             area = self.book.block(node.area(at)).area or at.area
             return [self._cell(area.place(index), depth + 1) for index in range(area.size)]
         if not isinstance(node, Call) or not self._depends(node, at):
-            return [self._datum(None, value) for value in evaluate(self.book, node, at).numbers.flat]
+            return [self._datum(None, value) for value in evaluate(self.book, node, at).operands.flat]
         parts = [self._each(argument, at, depth + 1) for argument in node.arguments]
         if node.function in ("SUMPRODUCT", "SUM"):
             rows = _aligned(parts) if node.function == "SUMPRODUCT" else [[n] for part in parts for n in part]

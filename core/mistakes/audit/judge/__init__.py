@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..book.blocks import Unfollowed
+from ..book.places import Area
 from ..finding import LEVELS, Finding
 from ..regression import Regression
 from .axes import line_chart, swapped
@@ -27,54 +28,57 @@ def judge_all(runs: list[list[Regression]]) -> list[Finding]:
     for finding, slid in slid_ranges(regressions):
         findings.append(finding)
         explained.update(slid)
-    by_ranges: dict[object, list[Regression]] = defaultdict(list)
     by_columns: dict[object, list[Regression]] = defaultdict(list)
     for regression in regressions:
-        by_ranges[regression.x_lines, regression.y_line].append(regression)
-        by_columns[_columns(regression)].append(regression)
+        by_columns[_track(regression, regression.y_line)].append(regression)
     for run in runs:
-        closely = set(sample(run))
         found: dict[str, list[Finding]] = defaultdict(list)
-        for regression in (each for each in run if each not in explained):
-            opposites = by_ranges.get((regression.y_line, regression.x_lines), [])
-            with suppress(Unfollowed):
-                for finding in _of_one(
-                    regression, by_columns[_columns(regression)], opposites, regression in closely
-                ):
-                    found[finding.code].append(finding)
+        for finding in _of_run([each for each in run if each not in explained], by_columns):
+            found[finding.code].append(finding)
         findings += map(_as_one, found.values())
-    if single := [regression for run in runs for regression in sample(run)][:_MOST_COPIED]:
-        findings += _gathered(list(typed_constants(single[0].book, single)))
+    if some := [regression for run in runs for regression in sample(run)][:_MOST_COPIED]:
+        findings += _gathered(list(typed_constants(some[0].book, some)))
     return sorted(map(_tempered, _without_repeats(findings)), key=_rank)
 
 
-def _of_one(
-    regression: Regression, siblings: list[Regression], opposites: list[Regression], closely: bool
-) -> Iterator[Finding]:
-    """One fault of a range brings on others, so only the first is told. A long run's results are sampled."""
-    if regression.kind != "solver":
-        in_ranges = (
-            argument_order(regression)
-            or offset_range(regression)
-            or (closely and total_in_range(regression))
-            or text_in_range(regression)
-            or (
-                closely
-                and (
-                    line_chart(regression)
-                    or swapped(regression, opposites)
-                    or short_range(regression, siblings)
+def _of_run(run: list[Regression], by_columns: dict[object, list[Regression]]) -> Iterator[Finding]:
+    """One fault of a range brings on others, so only the first is told. The costly tests take a sample."""
+    sampled = set(sample(run))
+    for regression in run:
+        with suppress(Unfollowed):
+            found = None
+            if regression.kind != "solver":
+                found = argument_order(regression) or offset_range(regression, run[0])
+                if regression in sampled:
+                    found = _in_ranges(regression, found, by_columns)
+                found = found or text_in_range(regression)
+            yield from filter(None, [found])
+            if regression in sampled:
+                yield from filter(
+                    None, (test(regression) for test in (divisors, stored_results, hidden_rows))
                 )
-            )
-        )
-        if in_ranges:
-            yield in_ranges
-    if closely:
-        yield from filter(None, (divisors(regression), stored_results(regression), hidden_rows(regression)))
 
 
-def _columns(regression: Regression) -> object:
-    return regression.y_line and regression.y_line.track(regression.across)
+def _in_ranges(
+    regression: Regression, found: Finding | None, by_columns: dict[object, list[Regression]]
+) -> Finding | None:
+    """A note that is `found` already gives way to anything graver."""
+    if found and found.level != "note":
+        return found
+    x, y = regression.x_lines, regression.y_line
+    opposites = [each for each in by_columns[_track(regression, x)] if (each.y_line, each.x_lines) == (x, y)]
+    return (
+        total_in_range(regression)
+        or text_in_range(regression)
+        or line_chart(regression)
+        or swapped(regression, opposites)
+        or short_range(regression, by_columns[_track(regression, y)])
+        or found
+    )
+
+
+def _track(regression: Regression, area: Area | None) -> object:
+    return area and area.track(regression.across)
 
 
 def _as_one(findings: list[Finding]) -> Finding:

@@ -11,7 +11,7 @@ from ..book.evaluation import evaluate
 from ..book.places import Area
 from ..finding import Correction, Difference, Finding, Level
 from ..regression import Regression
-from .corrections import between, formula_for, in_fitted_values, with_ranges
+from .corrections import between, function_for, in_fitted_values, with_ranges
 from .surroundings import is_monotonic
 
 _SERIALS = 10_000, 80_000  # dates from 1927 to 2119
@@ -51,7 +51,7 @@ def line_chart(regression: Regression) -> Finding | None:
     difference: Difference | None = between(fit, right.fit)
     if not (chart.shows_equation and fit.problem.is_line):
         difference = in_fitted_values(fit.curve.at(fit.problem.x_values), right.fit)
-    correction = Correction(difference, formula_for(right))
+    correction = Correction(difference, function_for(right))
     if uneven:
         level: Level = "mistake" if uneven >= 0.25 and chart.shows_equation else "doubt"
         cause = Message("mistakes.line_chart", x=regression.x_names[0])

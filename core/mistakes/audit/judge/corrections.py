@@ -102,10 +102,15 @@ def formula_for(regression: Regression) -> str | None:
     only_ranges = all(isinstance(n, Ref) or (isinstance(n, Call) and n.function == "()") for n in (y, x))
     if regression.chart and regression.chart.has_x_values and only_ranges:
         return formula_text(call("SERIES", None, x, y, 1.0), Place("", 0, 0))
+    return function_for(regression)
+
+
+def function_for(regression: Regression) -> str | None:
+    use = regression.uses[0]
     if regression.model.formula or regression.weights is not None:
         return None
     if regression.kind in ("function", "trendline") and _suits_slope(regression):
-        return formula_text(call("SLOPE", y, x), use.place)
+        return formula_text(fixed(call("SLOPE", use.y, use.x), use.place), use.place)
     return formula_text(linest_of(regression), use.place)
 
 

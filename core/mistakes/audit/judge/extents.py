@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from ....base.messages import Message
+from ..book.evaluation import evaluate
 from ..book.places import Area
-from ..book.tree import Call
+from ..book.tree import call
 from ..finding import Correction, Finding, Level
 from ..regression import Regression
 from .corrections import formula_text, in_cell, over
@@ -25,21 +26,23 @@ def argument_order(regression: Regression) -> Finding | None:
         return None
     if not (regression.y_line and regression.x and regression.x.area) or _same_rows(regression):
         return None
-    first, y, last = use.call.arguments
-    for arguments in ((last, y, first), (last, first, y)):
-        other = regression.on(*arguments[1:])
-        if _same_rows(other) and other.fit:
-            formula = use.with_call(Call(use.call.function, arguments))
-            correction = Correction(
-                in_cell(other.book, use.place, formula), formula_text(formula, use.place), in_place=True
-            )
-            return Finding(
-                "argument_order", "mistake", regression, Message("audit.argument_order"), correction
-            )
-    return None
+    first, second, last = use.call.arguments
+    # The known x are those that the new ones stand under; failing that, the order is TREND's.
+    first_area = evaluate(regression.book, first, use.place).area
+    x_first = first_area and first_area.track(regression.across) == regression.x.area.track(regression.across)
+    y, x = (second, first) if x_first else (first, second)
+    other = regression.on(y, x)
+    if not (_same_rows(other) and other.fit):
+        return None
+    formula = use.with_call(call(use.call.function, last, y, x))
+    correction = Correction(
+        in_cell(other.book, use.place, formula), formula_text(formula, use.place), in_place=True
+    )
+    return Finding("argument_order", "mistake", regression, Message("audit.argument_order"), correction)
 
 
-def offset_range(regression: Regression) -> Finding | None:
+def offset_range(regression: Regression, first: Regression) -> Finding | None:
+    """`first` heads its run. A window of y may roll on from there against a fixed x of 1, 2, 3…"""
     x, y, across, points = regression.x_lines, regression.y_line, regression.across, regression.points
     if not (x and y) or x.sheet != y.sheet or _same_rows(regression):
         return None
@@ -51,6 +54,8 @@ def offset_range(regression: Regression) -> Finding | None:
     level: Level | None = None
     if isinstance(regression.outcome, Message) and regression.outcome.code == "sizes_differ":
         level = "mistake"
+    elif regression is not first:
+        return None
     elif len(rows) > 2 and along_x.start == along_y.start:
         level = _of_unequal(regression, needed, min(along_x[-1], along_y[-1]), rows[-1])
     elif len(rows) > 2 and len(needed) > 1 and abs(along_x.start - along_y.start) <= _LARGEST_SLIP:
