@@ -33,7 +33,9 @@ def error_in_y(fit: Fit) -> float | None:
 
 
 def trendline_types(problem: Problem) -> list[Alternative]:
-    names = [*TRENDLINE_TYPES, *([problem.model.name] * (problem.model.family == "polynomial"))]
+    names = (
+        [*TRENDLINE_TYPES, problem.model.name] if problem.model.family == "polynomial" else [*TRENDLINE_TYPES]
+    )
     return [_tried(problem, name) for name in dict.fromkeys(names)]
 
 

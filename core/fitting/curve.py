@@ -39,7 +39,8 @@ class Curve:
     def loadings(self, x: Sequence[Floats]) -> Floats:
         """Rows by directions: how each independent error in the fit moves the curve at x."""
         # Multiplied this way round, each direction lies contiguous, which is several times as fast.
-        return (self.covariance_factor.T @ np.array([values_at(tree, x) for tree in self.gradient])).T
+        gradient: Floats = np.array([values_at(tree, x) for tree in self.gradient])
+        return (self.covariance_factor.T @ gradient).T
 
     @np.errstate(all="ignore")
     def spread(self, x: Sequence[Floats]) -> Floats:

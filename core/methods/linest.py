@@ -11,7 +11,9 @@ def linest_of(problem: Problem) -> LeastSquares:
     if problem.weights is None:
         return least_squares(problem.columns, problem.response, problem.has_constant)
     roots = np.sqrt(problem.weights)
-    columns = [roots] * problem.has_constant + [roots * column for column in problem.columns]
+    columns = [roots * column for column in problem.columns]
+    if problem.has_constant:
+        columns.insert(0, roots)
     return least_squares(columns, roots * problem.response, constant=False)
 
 

@@ -14,7 +14,7 @@ def normal_equations(problem: Problem) -> tuple[Floats, Floats]:
     size = len(problem.unknowns)
     products = np.zeros((size, size + 1))
     for rows in blocks(problem.n, 4096):
-        ones = [np.ones(rows.stop - rows.start)] * problem.has_constant
+        ones = [np.ones(rows.stop - rows.start)] if problem.has_constant else []
         Xy = np.array(ones + [column[rows] for column in (*problem.columns, problem.response)])
         products += (Xy[:-1] if problem.weights is None else Xy[:-1] * problem.weights[rows]) @ Xy.T
     return products[:, :-1], products[:, -1]

@@ -137,7 +137,7 @@ def _fitted_digits(fit: Fit, estimate: Estimate) -> float:
 
 def _label_values(problem: Problem, label: Label) -> list[Decimal]:
     constant = label.constant.ln(WIDE) if problem.model.logarithmic else label.constant
-    return [constant] * problem.has_constant + list(label.slopes)
+    return [constant, *label.slopes] if problem.has_constant else list(label.slopes)
 
 
 @np.errstate(all="ignore")

@@ -62,7 +62,7 @@ def _linear_residuals(problem: Problem) -> Residuals:
         misses = problem.response[rows] - (values[0] if problem.has_constant else 0.0)
         for value, column in zip(values[problem.has_constant :], columns, strict=True):
             misses -= value * column
-        return misses, [ones[: len(misses)]] * problem.has_constant + columns
+        return misses, [ones[: len(misses)], *columns] if problem.has_constant else columns
 
     return residuals
 

@@ -104,7 +104,9 @@ def _solver_cause(fit: Fit, solver: MethodResult) -> _Cause | None:
     problem = fit.problem
     if problem.model.solver_defaults and solver.run is not None:
         negative = [j for j in solver.run.at_bound if fit.regression.values[j] < 0]
-        held = ["ln " * p.exponentiated + p.name for p in problem.parameters if p.index in negative]
+        held = [
+            f"ln {p.name}" if p.exponentiated else p.name for p in problem.parameters if p.index in negative
+        ]
         if held:
             remedies = cures.changing_options(problem, Message("verdict.allow_negative"))
             return _Cause(Message("verdict.non_negative", names=held), remedies)

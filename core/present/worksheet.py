@@ -1,8 +1,8 @@
 """A sheet as an HTML grid that looks like Excel's. A click on a cell shows it in the formula bar."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from ..formula import Name
 from ..sheets.cells import Area, Cell, Error, checked
 from ..sheets.sheet import Sheet
 from ..sheets.source import columns_of
+from .markup import part
+from .spelling import formula_with
 
 _FIRST_ROWS, _LAST_ROWS = 10, 2
 _MOST_COLUMNS, _FIRST_COLUMNS, _LAST_COLUMNS = 14, 5, 3
@@ -19,22 +21,35 @@ _DIGITS = {"answer": 15, "input": 15}
 Cells = dict[tuple[int, int], Cell]
 
 
-def sheet_html(sheet: Sheet, t: Translator) -> str:
+class _Shown(NamedTuple):
+    address: str
+    value: str
+    entry: str  # what the formula bar shows
+    classes: list[str]
+    span: int
+
+
+def sheet_html(sheet: Sheet, t: Translator, decimal: str = ".") -> str:
     """For a sheet whose data stand beside the working. Long data and unused columns are elided."""
     cells = dict(_data_cells(sheet)) | sheet.cells
     rows = _with_gaps(sorted({row for row, _ in cells}))
     columns = _with_gaps(_shown_columns(sheet, sorted({column for _, column in cells})))
     selected = _first_selected(sheet)
-    letters = "".join(
-        '<th class="gap"></th>' if column is None else f"<th>{column_letter(column)}</th>"
-        for column in columns
-    )
-    body = "".join(_row_html(cells, row, columns, selected, t) for row in rows)
-    return (
-        '<div class="worksheet"><div class="formula-bar"></div><div class="cells"><table>'
-        f'<thead><tr><th></th>{letters}<th class="rest"></th></tr></thead><tbody>{body}</tbody>'
-        "</table></div></div>"
-    )
+
+    def cells_in(row: int) -> Iterator[_Shown | None]:
+        """With one more at the end, under the column that takes up the spare width."""
+        for index, column in enumerate([*columns, None]):
+            if column is None or (cell := cells.get((row, column))) is None:
+                yield None
+                continue
+            span = len(columns) - index + 1 if cell.style == "wide" else 1
+            yield _shown(cell, Area(row, column), span, (row, column) == selected, t, decimal)
+            if span > 1:
+                return
+
+    letters = [None if column is None else column_letter(column) for column in columns]
+    lines = [(None, []) if row is None else (row + 1, list(cells_in(row))) for row in rows]
+    return part("sheet", letters, lines, template="worksheet.html")
 
 
 def _data_cells(sheet: Sheet) -> Iterator[tuple[tuple[int, int], Cell]]:
@@ -61,8 +76,8 @@ def _shown_columns(sheet: Sheet, used: Sequence[int]) -> list[int]:
     """Of the data, the helpers and the working, each whole or, if very wide, its two ends."""
     parts = groupby(used, lambda column: (column >= sheet.source.left) + (column >= sheet.left))
     kept: list[int] = []
-    for part in (list(columns) for _, columns in parts):
-        kept += part if len(part) <= _MOST_COLUMNS else part[:_FIRST_COLUMNS] + part[-_LAST_COLUMNS:]
+    for run in (list(columns) for _, columns in parts):
+        kept += run if len(run) <= _MOST_COLUMNS else run[:_FIRST_COLUMNS] + run[-_LAST_COLUMNS:]
     return kept
 
 
@@ -70,7 +85,8 @@ def _with_gaps(used: Sequence[int]) -> list[int | None]:
     """None stands for a run of rows or columns that is left out. A single one stays, empty."""
     places: list[int | None] = []
     for previous, place in zip([-1, *used], used, strict=False):
-        places += [place - 1] if place - previous == 2 else [None] * (place > previous + 1)
+        if place > previous + 1:
+            places.append(place - 1 if place == previous + 2 else None)
         places.append(place)
     return places
 
@@ -84,28 +100,8 @@ def _first_selected(sheet: Sheet) -> tuple[int, int]:
     return next(working, formulas[0][0])
 
 
-def _row_html(
-    cells: Cells, row: int | None, columns: Sequence[int | None], selected: tuple[int, int], t: Translator
-) -> str:
-    if row is None:
-        return f'<tr class="gap"><th>⋮</th><td colspan="{len(columns) + 1}"></td></tr>'
-    parts = []
-    for index, column in enumerate(columns):
-        cell = None if column is None else cells.get((row, column))
-        if column is None or cell is None:
-            parts.append('<td class="gap"></td>' if column is None else "<td></td>")
-            continue
-        span = len(columns) - index + 1 if cell.style == "wide" else 1
-        parts.append(_cell_html(cell, Area(row, column), span, (row, column) == selected, t))
-        if cell.style == "wide":
-            break
-    else:
-        parts.append("<td></td>")
-    return f"<tr><th>{row + 1}</th>{''.join(parts)}</tr>"
-
-
-def _cell_html(cell: Cell, area: Area, span: int, selected: bool, t: Translator) -> str:
-    entry = _text(cell, 15, t) if cell.formula is None else f"={cell.formula}"
+def _shown(cell: Cell, area: Area, span: int, selected: bool, t: Translator, decimal: str) -> _Shown:
+    entry = _text(cell, 15, t) if cell.formula is None else formula_with(decimal, f"={cell.formula}")
     classes = {
         cell.style: cell.style != "plain",
         "number": isinstance(cell.value, float),
@@ -113,12 +109,12 @@ def _cell_html(cell: Cell, area: Area, span: int, selected: bool, t: Translator)
         "formula": cell.formula is not None,
         "selected": selected,
     }
-    bar = f"<b>{area}</b><code>{escape(f'{{{entry}}}' if cell.array else entry)}</code>"
-    return (
-        f'<td tabindex="{0 if cell.formula else -1}" colspan="{span}" data-cell="{area}" '
-        f'class="{" ".join(name for name, holds in classes.items() if holds)}">'
-        f'<span class="value">{escape(_text(cell, _DIGITS.get(cell.style, 10), t))}</span>'
-        f'<span class="entry">{bar}</span></td>'
+    return _Shown(
+        str(area),
+        _text(cell, _DIGITS.get(cell.style, 10), t),
+        f"{{{entry}}}" if cell.array else entry,
+        [name for name, holds in classes.items() if holds],
+        span,
     )
 
 

@@ -34,7 +34,7 @@ def lay_out(sheet: Sheet, result: MethodResult) -> None:
     if typed:
         retyped = sheet.illustration(_from_label(sheet, typed), Message("sheets.from_label"))
         miss = sheet.illustration(subtract(retyped, _in_full(sheet)), Message("sheets.miss"))
-    answers = sheet.reserve_answer(*[Message("sheets.on_label")] * bool(typed))
+    answers = sheet.reserve_answer(*([Message("sheets.on_label")] if typed else []))
     _chart_steps(sheet, x)
 
     values = result.estimate.values if result.estimate else [math.nan] * count
@@ -75,7 +75,9 @@ def _unrounded(sheet: Sheet) -> list[str]:
         products = (f"{ranges['x']}*{centred}^{power}" for power in range(1, order))
         columns = f"{side_by_side([ranges['x'], *products])},FALSE"
     fitted = f"LINEST({to_excel(sheet.design.response, ranges)},{columns})"
-    powers = [*range(count - 1, -1, -1), *[0] * (not problem.has_constant)]  # LINEST ends with a 0 then
+    powers = list(range(count - 1, -1, -1))
+    if not problem.has_constant:
+        powers.append(0)  # LINEST ends with a 0 then
     formulas = []
     for index in range(count):  # the binomial theorem takes them back to plain powers of x
         ways = ",".join(str(math.comb(power, index)) for power in powers)
@@ -86,7 +88,7 @@ def _unrounded(sheet: Sheet) -> list[str]:
 
 def _printed(sheet: Sheet, label: Label) -> list[float]:
     """The label's numbers; none if a cell cannot hold one of them."""
-    numbers = [label.constant] * sheet.problem.has_constant + list(label.slopes)
+    numbers = [label.constant, *label.slopes] if sheet.problem.has_constant else list(label.slopes)
     fits = all(not number or abs(number.adjusted()) < 308 for number in numbers)
     return [float(number) for number in numbers] if fits else []
 

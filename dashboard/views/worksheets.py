@@ -1,11 +1,10 @@
 """Each method as a worksheet, with the steps that make it in Excel."""
 
-from html import escape
-
 import streamlit as st
 
 from sixfit.base.messages import Message
 from sixfit.methods.verdict import method_name
+from sixfit.present.markup import part
 from sixfit.present.tables import method_remarks
 from sixfit.present.worksheet import sheet_html
 from sixfit.sheets import Sheet, describe
@@ -32,7 +31,7 @@ def show(work: Work) -> None:
     show_notes([Message("sheets.own_ranges" if source.own else "sheets.cleaned_copy")], t)
     if not source.own:
         show_copy(lambda: [cleaned_copy(problem)], "cleaned", work, "sheets.copy_whole")
-    st.html(sheet_html(sheet, t))
+    st.html(sheet_html(sheet, t, work.decimal))
     show_notes([*(() if result.status == "failed" else method_remarks(result)), *sheet.remarks], t)
     _show_steps(sheet, work)
 
@@ -40,9 +39,9 @@ def show(work: Work) -> None:
 def _show_steps(sheet: Sheet, work: Work) -> None:
     t = work.t
     with st.container(key="worksheet-steps", gap=None):
-        st.html(f'<h4 class="steps-title">{escape(t("sheets.steps"))}</h4>')
+        st.html(part("steps_title", t("sheets.steps"), template="worksheet.html"))
         for number, step in enumerate(sheet.steps, 1):
-            text = f'<p class="step"><b>{number}</b><span>{escape(t(step.message))}</span></p>'
+            text = part("step", number, t(step.message), template="worksheet.html")
             if step.formula is None:
                 st.html(text)
                 continue

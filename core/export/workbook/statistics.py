@@ -40,7 +40,8 @@ def _rows(page: Page, table: Tabular, formulas: Formulas | None) -> None:
 
 
 def _total_df(live: LiveFit) -> str:
-    return live.sums.count + "-1" * (live.problem.has_constant or live.fit.estimator == "iterative")
+    about_mean = live.problem.has_constant or live.fit.estimator == "iterative"
+    return f"{live.sums.count}-1" if about_mean else live.sums.count
 
 
 def _summary(live: LiveFit, top: Area) -> Formulas:

@@ -9,7 +9,6 @@ from ...output import show_notes
 from ...widgets import switch
 from ...work import Work
 from . import derivation, descent, likelihood, squares, variance
-from .readouts import STYLE
 
 _LESSONS = {
     "squares": squares.show,
@@ -21,7 +20,6 @@ _LESSONS = {
 
 
 def show(work: Work) -> None:
-    st.html(STYLE)
     _show_lesson(work.once("subject", lambda: subject_of(work.results.comparison)), work.t)
 
 

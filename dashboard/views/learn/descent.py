@@ -42,7 +42,7 @@ def show(subject: Subject, t: Translator) -> None:
         solver = bowl.solver_path()
         show_legend(
             (t("learn.descent_path"), YOURS, "solid"),
-            *[(t("learn.solver_path", count=len(solver) - 1), LIKELY, "dashed")] * bool(len(solver)),
+            *([(t("learn.solver_path", count=len(solver) - 1), LIKELY, "dashed")] if len(solver) else []),
             (t("learn.contours"), POINTS, "solid"),
         )
         _show_contours(bowl, path, solver, standardised, t)
@@ -59,7 +59,7 @@ def show(subject: Subject, t: Translator) -> None:
     raw = bowl_of(subject, False)
     explain(t("learn.standardising", ratio=rounded(raw.elongation, 3, grouped=True)))
     explain(t("learn.many_variables"))
-    show_footnotes(subject, t, *[Message("learn.too_thin")] * bowl.too_thin)
+    show_footnotes(subject, t, *([Message("learn.too_thin")] if bowl.too_thin else []))
 
 
 def _counted(steps: float) -> str:
