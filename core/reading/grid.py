@@ -72,6 +72,7 @@ class Grid:
     top: int = 0  # rows and columns of the user's sheet that lie before this grid
     left: int = 0
     dated: Mask | None = None  # by cell: whether a workbook stores it as a date or time
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()  # each range's corners in the user's sheet
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], width: int) -> "Grid":
@@ -104,7 +105,16 @@ class Grid:
         return Cells(pa.concat_arrays(texts), None if self.stored is None else np.concatenate(stored))
 
     def are_dated(self, rows: Integers, column: int) -> Mask:
-        return np.zeros(len(rows), bool) if self.dated is None else self.dated[self.firsts[rows] + column]
+        index, present, _ = self._locate(rows, [column])
+        return np.zeros(len(rows), bool) if self.dated is None else self.dated[index] & present
+
+    def bare(self, rows: Integers) -> Mask:
+        """A quick look for rows with nothing at all in them."""
+        first, stop = self.firsts[rows], self.firsts[rows + 1]
+        found: Mask = self.starts[stop] - self.starts[first] == stop - first
+        if self.stored is not None and found.any():
+            found &= np.logical_and.reduceat(np.isnan(self.stored), self.firsts[:-1])[rows]
+        return found
 
     def plainly_numeric(self, rows: Integers, column: int) -> Mask:
         """A quick look for cells that start and end with a digit, which spares most rows a closer one."""
@@ -180,7 +190,11 @@ class Grid:
         if stored is not None:
             stored = stored.reshape(len(rows), -1).T.ravel()
             texts = [text if np.isnan(number) else "" for text, number in zip(texts, stored, strict=True)]
-        dated = None if self.dated is None else self.dated.reshape(self.height, -1)[rows].T.ravel()
+        dated = (
+            None
+            if self.dated is None
+            else np.array([self.are_dated(np.array(rows), at) for at in range(self.width)]).ravel()
+        )
         turned = Grid.of_texts(texts, len(rows))
         return replace(turned, stored=stored, dated=dated, top=self.left, left=self.top + rows[0])
 
@@ -204,6 +218,7 @@ class Grid:
             self.top + int(down[0]),
             self.left + int(across[0]),
             None if self.dated is None else self.dated[index] & present,
+            self.merged,
         )
 
     def _cut(self, bounds: arrow.Offsets) -> arrow.Strings:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Literal, get_args
 
 from ..base.errors import InputError
@@ -44,6 +44,7 @@ class ReadOptions:
                 raise InputError("reading.bad_option", option=option, value=f'"{value}"', choices=choices)
 
 
+@lru_cache(MAX_COLUMNS)
 def column_index(letters: str) -> int:
     """0 for A, 26 for AA."""
     return reduce(lambda number, letter: number * 26 + ord(letter) - ord("@"), letters, 0) - 1

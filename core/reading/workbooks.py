@@ -1,33 +1,44 @@
-"""A workbook's sheets as grids. Calamine reads the values; `markup` finds what it leaves out."""
+"""A workbook's sheets as grids. Calamine reads the values; `marks` finds what it leaves out."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import chain
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from ..base.arrays import Integers
 from ..base.errors import InputError
 from .grid import Grid
-from .marks import Marks, markup_of
+from .marks import Marks, Xlsx
+from .ods import Sheet, ods_sheets
+from .options import MAX_ROWS, MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS
 
 _MOMENTS = (date, time, timedelta)
 
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
+        self._data, self._ods = data, dict[str, Sheet]()
         with refusing_damage():
-            self._marks_of = markup_of(data)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        self.names = tuple(sheet.name for sheet in sheets)
-        self.visible_first = [
-            s.name for s in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)
-        ]
+            archive = _archive(data) if data.startswith(b"PK") else None
+            if archive and "content.xml" in archive.namelist():
+                self._ods = ods_sheets(archive.open("content.xml"))
+                visible = {name: sheet.visible for name, sheet in self._ods.items()}
+            else:
+                self._xlsx = Xlsx(archive) if archive else None
+                self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+                sheets = [
+                    sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
+                ]
+                visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+        self.names = tuple(visible)
+        self.visible_first = sorted(visible, key=lambda name: not visible[name])
 
     def name_of(self, word: str) -> str:
         """The sheet that `word` names or numbers."""
@@ -38,13 +49,75 @@ class Workbook:
         raise InputError("reading.no_such_sheet", word=word, sheets=self.names)
 
     def sheet(self, name: str) -> tuple[Grid, Marks]:
+        if ods := self._ods.get(name):
+            return _scattered(ods.values, ods.places), ods.marks
         with refusing_damage():
-            marks = self._marks_of(name)  # first, since it refuses a sheet too large to load
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            marks = self._xlsx.marks(name) if self._xlsx else _xls_marks(self._data, name)
+            if self._xlsx and marks.scattered:
+                file, places = self._xlsx.packed(name)
+                sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_name(name, load_merged_cells=False)
+                values = [row[0] for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+                return _scattered(values, places), marks
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=marks.merged)
+            _check_size(sheet.height * sheet.width)
             rows = sheet.to_python(preserve_errors=True)
         cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * sheet.width)
         top, left = sheet.start or (0, 0)
-        return replace(_grid(cells, max(1, sheet.width)), top=top, left=left), marks
+        grid = _grid(cells, np.arange(0, len(cells) + 1, max(1, sheet.width)))
+        return replace(
+            grid, top=top, left=left, merged=sheet.merged_cell_ranges if marks.merged else ()
+        ), marks
+
+
+def _archive(data: bytes) -> ZipFile:
+    archive = ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError("reading.unpacks_too_large", limit=MAX_UNPACKED_BYTES // 10**6)
+    names = archive.namelist()
+    for name in names:  # reading a part fails at once if it is longer than it claims
+        if name.endswith((".xml", ".rels")) and not name.startswith("xl/worksheets/"):
+            part = archive.read(name)
+            if name == "META-INF/manifest.xml" and b"encryption-data" in part:
+                raise InputError("reading.password")
+    if "xl/workbook.xml" not in names and "content.xml" not in names:
+        raise InputError("reading.binary_workbook" if "xl/workbook.bin" in names else "reading.not_a_table")
+    return archive
+
+
+def _xls_marks(data: bytes, name: str) -> Marks:
+    import xlrd  # type: ignore[import-untyped, unused-ignore]
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
+        )
+        rows = book.sheet_by_name(name).rowinfo_map
+    except Exception:  # xlrd is stricter than Calamine, and a file's values matter more than its marks
+        return Marks()
+    return Marks([row + 1 for row, info in rows.items() if info.hidden], {}, bool(book.datemode), merged=True)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_WORKBOOK_CELLS:
+        raise InputError("reading.sheet_too_large", limit=MAX_WORKBOOK_CELLS)
+
+
+def _scattered(values: Sequence[object], places: Sequence[tuple[int, int]]) -> Grid:
+    """Each row ends at its last value, so a stray cell costs no more than the empty rows above it."""
+    held = [index for index, value in enumerate(values) if not isinstance(value, str) or value.strip()]
+    if not held:
+        return Grid.of_texts([], 1)
+    rows, columns = np.array(places)[held].T
+    if rows.max() > MAX_ROWS:
+        raise InputError("reading.too_many_rows", limit=MAX_ROWS)
+    top, left = int(rows.min()), int(columns.min())
+    lengths = np.ones(rows.max() - top + 1, np.int64)
+    np.maximum.at(lengths, rows - top, columns - left + 1)
+    firsts = np.append(0, np.cumsum(lengths))
+    _check_size(firsts[-1])
+    cells = np.full(firsts[-1], "", object)
+    cells[firsts[rows - top] + columns - left] = np.fromiter(values, object, len(values))[held]
+    return replace(_grid(cells, firsts), top=top, left=left)
 
 
 @contextmanager
@@ -59,7 +132,7 @@ def refusing_damage() -> Iterator[None]:
         raise InputError("reading.damaged_workbook") from error
 
 
-def _grid(cells: NDArray[np.object_], width: int) -> Grid:
+def _grid(cells: NDArray[np.object_], firsts: Integers) -> Grid:
     numeric = np.fromiter(map({float, int}.__contains__, map(type, cells)), bool, len(cells))
     stored = np.full(len(cells), np.nan)
     stored[numeric] = cells[numeric]
@@ -74,8 +147,7 @@ def _grid(cells: NDArray[np.object_], width: int) -> Grid:
     data += b"".join([text + b"\t" * count for text, count in zip(texts, tabs, strict=True)])
     dated = np.zeros(len(cells), bool)
     dated[written] = [isinstance(cell, _MOMENTS) for cell in cells[written]]
-    starts, firsts = np.cumsum(lengths, dtype=np.int32), np.arange(0, len(cells) + 1, width)
-    return Grid(data, starts, firsts, stored, dated=dated)
+    return Grid(data, np.cumsum(lengths, dtype=np.int32), firsts, stored, dated=dated)
 
 
 def _text(cell: object) -> str:

@@ -100,13 +100,34 @@ def test_formulas_whose_stored_values_are_placeholder_zeros():
     assert refusal(file.getvalue()).code == "unsaved_formulas"
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_before_loading():
-    data = workbook(lambda book: book["S"].cell(1_048_576, 16_384, 1), S=ROWS)
-    assert refusal(data).code == "sheet_too_large"
+@pytest.mark.parametrize("stray", [" ", "x"])
+@pytest.mark.parametrize("column", [26, 16_384])
+def test_a_stray_cell_costs_no_rectangle(stray, column):
+    rows = [["d", "y"], [date(2025, 1, 1), 2.5], [date(2025, 1, 2), "4.5"], [date(2025, 1, 4), 9]]
+    table = table_of(workbook(lambda book: book["S"].cell(1_048_576, column, stray), S=[[], *rows]))
+    assert (contents(table), table.rows.tolist()) == (
+        {"d": [45658, 45659, 45661], "y": CLEAN["y"]},
+        [3, 4, 5],
+    )
+    assert len(table.sheet.stored) < (10 if stray == " " else 1_100_000)
+
+
+@pytest.mark.parametrize("mark", ["hidden", "formula", "stray", None])
+def test_a_long_sheet_keeps_its_marks(mark, monkeypatch):
+    monkeypatch.setattr("sixfit.reading.marks._LONG", 100)
+    edits = {
+        "hidden": hide_row_3,
+        "formula": lambda book: book["S"].cell(3, 3, "=A3"),
+        "stray": lambda book: book["S"].cell(90_000, 9000, " "),
+        None: lambda book: None,
+    }
+    table = table_of(workbook(edits[mark], S=ROWS))
+    told = {"hidden": ["hidden_rows"], "formula": ["unsaved_formulas"]}
+    assert (contents(table), codes(table)) == (CLEAN, told.get(mark, []))
 
 
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr("sixfit.reading.marks.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("sixfit.reading.workbooks.MAX_UNPACKED_BYTES", 10**6)
     with zipfile.ZipFile(file := io.BytesIO(workbook(S=ROWS)), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * 10**6)
     assert refusal(file.getvalue()).code == "unpacks_too_large"
