@@ -31,13 +31,13 @@ def _points(analysis: Analysis, data: Data) -> dict[str, Any]:
         for text in analysis.predict:
             if re.fullmatch(r"-?\d+,(\d\d?|\d{4,})", text.strip()) and decimal_mark(analysis.locale) == ".":
                 raise InputError("use.one_value_each", text=text)
-    return {"predict": data.points(analysis.predict)}
+    return {"predict": data.points(analysis.predict, analysis.locale)}
 
 
 def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
     if analysis.inverse and len(data.x) > 1:
         raise InputError("use.inverse_one_x")
-    values, names = data.readings(analysis.inverse)
+    values, names = data.readings(analysis.inverse, analysis.locale)
     return {"inverse": values, "inverse_names": names}
 
 

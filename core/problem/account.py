@@ -39,8 +39,10 @@ def left_out_rows(problem: Problem) -> Iterator[Skipped]:
 
 
 def skipped_rows(problem: Problem) -> Iterator[Skipped]:
-    """All that were not fitted."""
-    return _listed(problem, ~problem.used)
+    """All that were not fitted, titles and blank rows too."""
+    table = problem.data.table
+    around = (Skipped(row.row, row.text, row.reason) for row in (table.passed_over if table else ()))
+    return merge(around, _listed(problem, ~problem.used), key=lambda skipped: skipped.row)
 
 
 def _answered_count(problem: Problem) -> int:

@@ -1,20 +1,23 @@
 """From a table to the columns to fit: those the user named, and a sensible guess for the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
-from ..base.display import CALENDAR_KINDS
+from ..base.display import CALENDAR_KINDS, column_letter
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..reading import Column, Table
 from .data import Data, Variable
+from .replicates import written_once
 
 _DATED = (*CALENDAR_KINDS, "month_count")
-_SERIAL_NUMBER = re.compile(r"id|.*[ _]id|no\.?|nr\.?|#|index|row|番号|通番|連番|項番|№", re.IGNORECASE)
 _PERIOD = re.compile(r"(fiscal )?year|fy|quarter|month|week|day|period|年度?|西暦|月|週|期", re.IGNORECASE)
+_SETTING = re.compile(r"(?i)dil(\b|ution).*|df|rep(licate)?|well|vial|position|希釈.*|反復")
+_COLUMNS_TRIED = 40
 
 
 def choose(
@@ -25,26 +28,30 @@ def choose(
     x_count: int = 1,
 ) -> Data:
     """The named columns. With `x` None, `x_count` columns are guessed; with `x` empty, x is 1, 2, 3…"""
-    weight_column = None if weights is None else _numeric(table.column(weights))
-    x_columns = None if x is None else [_numeric(table.column(word)) for word in x]
-    y_column = None if y is None else _numeric(table.column(y))
+    weight_column = None if weights is None else _numeric(table, weights)
+    x_columns = None if x is None else [_numeric(table, word) for word in x]
+    y_column = None if y is None else _numeric(table, y)
     notes = list(table.notes)
     if x_columns is None or y_column is None:
         taken = [weight_column, y_column, *(x_columns or [])]
-        free = [column for column in numeric_columns(table) if not any(column is t for t in taken)]
+        free = [column for column in numeric_columns(table) if column not in taken]
         needed = (y_column is None) + (x_count if x_columns is None else 0)
         x_columns, y_column = _guess(free, x_columns, y_column, x_count)
-        if len(free) > needed or (x is y is None and x_columns and x_columns[0] is not free[0]):
-            notes.append(
-                Notice(
-                    "input.columns_guessed",
-                    Cure("cure.choose_columns", x=..., y=...),
-                    x=[c.name for c in x_columns],
-                    y=y_column.name,
-                )
-            )
+        # Two columns are x, then y, and need no word unless they were turned round or might have been.
+        turned = (
+            x is y is None and x_columns and (x_columns[0] is not free[0] or _PERIOD.fullmatch(y_column.name))
+        )
+        if len(free) > needed or turned:
+            names = [column.name for column in x_columns]
+            cure = Cure("cure.choose_columns", x=..., y=...)
+            notes.append(Notice("input.columns_guessed", cure, x=names, y=y_column.name))
     if any(column is y_column for column in x_columns):
         raise InputError("input.x_is_y", column=y_column.name)
+    for at, once in enumerate(x_columns):
+        if (sources := written_once(table, once, y_column)) is not None:
+            x_columns[at], count = once.filled_down(sources), int((sources < np.arange(len(sources))).sum())
+            cure = Cure("reading.no_fill_down", fill_down=False)
+            notes.append(Notice("reading.filled_down", cure, column=once.name, count=count))
     for column in [*x_columns, y_column, weight_column]:
         notes += column.notes if column else ()
     x_variables = tuple(map(Variable.of, x_columns))
@@ -66,38 +73,73 @@ def numeric_columns(table: Table) -> list[Column]:
     return columns
 
 
-def _numeric(column: Column) -> Column:
-    if column.kind == "text":
-        raise InputError("input.text_column", column=column.name)
-    return column
+def _numeric(table: Table, word: str) -> Column:
+    column = table.column(word)
+    if column.kind != "text":
+        return column
+    names = [other.name for other in numeric_columns(table)]
+    if sum(bool(re.search(r"(19|20)\d\d", name)) for name in names) > max(2, len(names) / 2):
+        raise InputError(
+            "reading.years_across", Cure("reading.read_across", layout="rows"), column=column.name
+        )
+    text = next(filter(None, map(column.text, range(min(len(table.rows), 1000)))), "")[:40]
+    cure = Cure("cure.choose_columns", x=..., y=...)
+    key = "reading.text_column" if text else "reading.empty_column"
+    raise InputError(key, cure, column=column.name, text=text, columns=names)
 
 
 def _guess(
     free: list[Column], x: list[Column] | None, y: Column | None, x_count: int
 ) -> tuple[list[Column], Column]:
-    needed = (y is None) + (x_count if x is None else 0)
-    measured = [column for column in free if not _SERIAL_NUMBER.fullmatch(column.name)]
-    if len(measured) >= needed:
-        free = measured
-    if y is None:
-        y = next((column for column in free if column.name.lower() == "y"), None)
-    if x is None:
-        candidates = [column for column in free if column is not y]
-        if len(free) > needed:
-            candidates.sort(key=_unlikeliness_as_x)
-        elif x_count == 1:  # two columns are x, then y, but nobody fits dates against amounts
-            candidates.sort(key=lambda column: column.kind not in _DATED)
-        x = candidates[: min(x_count, len(candidates) - (y is None))]
-    if y is None:
-        rest = [column for column in free if not any(column is chosen for chosen in x)]
-        if not rest:
-            raise InputError("input.no_y")
-        after = x[-1].position if x else -1
-        y = min(rest, key=lambda column: (column.kind != "number", column.position < after))
-    return x, y
+    """The likeliest columns among which a fit can be made, or else the likeliest."""
+    if y is None and not free:
+        raise InputError("input.no_y")
+    guesses = _guesses(free[:_COLUMNS_TRIED], x, y, x_count)
+    first = next(guesses)
+    return next((guess for guess in chain([first], guesses) if _can_be_fitted(*guess)), first)
+
+
+def _guesses(
+    free: list[Column], x: list[Column] | None, y: Column | None, x_count: int
+) -> Iterator[tuple[list[Column], Column]]:
+    needed, fullest = (
+        (y is None) + (x_count if x is None else 0),
+        max((c.filled_share for c in free), default=0),
+    )
+    doubts = {column: _doubts(column, fullest) for column in free}
+    if y is None and (y := next((column for column in free if column.name.lower() == "y"), None)):
+        free, needed = [column for column in free if column is not y], needed - 1
+    # Two columns are x, then y, but nobody fits dates or years against amounts.
+    as_x = sorted(free, key=lambda column: (doubts[column], *_unlikeliness_as_x(column)))
+    if len(free) == needed:
+        as_x = sorted(free, key=lambda column: x_count == 1 and not _dated(column))
+    count = min(x_count, len(free) - (y is None))
+    for chosen in [x] if x is not None else (as_x[at : at + count] for at in range(len(free) - count + 1)):
+        after = chosen[-1].position if chosen else -1
+        rest = [column for column in free if column not in chosen]
+        rest.sort(key=lambda column: (doubts[column], column.kind != "number", column.position < after))
+        yield from ((chosen, column) for column in ([y] if y else rest))
+
+
+def _doubts(column: Column, fullest: float) -> int:
+    """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
+    unnamed = column.name == column_letter(column.position)
+    sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
+    return 2 * sparse + (column.numbers_rows or bool(_SETTING.fullmatch(column.name)))
+
+
+def _dated(column: Column) -> bool:
+    return column.kind in _DATED or (
+        column.kind == "number" and column.tells_time and bool(_PERIOD.fullmatch(column.name))
+    )
 
 
 def _unlikeliness_as_x(column: Column) -> tuple[bool, bool]:
     named_x = re.fullmatch(r"x\d*", column.name, re.IGNORECASE)
-    in_time = column.kind in _DATED or _PERIOD.fullmatch(column.name)
-    return not named_x, not in_time
+    return not named_x, not (column.kind in _DATED or _PERIOD.fullmatch(column.name))
+
+
+def _can_be_fitted(x: list[Column], y: Column) -> bool:
+    values = [column.values for column in (*x, y)]
+    complete = np.flatnonzero(~np.isnan(sum(values)))
+    return len(complete) > len(x) + 1 and all(np.ptp(each[complete]) > 0 for each in values)

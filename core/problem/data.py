@@ -51,10 +51,10 @@ class Variable:
             Message("input.gap", column=self.name) if self.column is None else self.column.gap_reason(index)
         )
 
-    def parse(self, texts: Sequence[str]) -> Floats:
+    def parse(self, texts: Sequence[str], locale: str | None = None) -> Floats:
         """Values typed for this column, such as the dates to predict for."""
         if self.column is not None:
-            return self.column.parse(texts)
+            return self.column.parse(texts, locale)
         return np.array([typed_number(text) for text in texts], dtype=np.float64)
 
 
@@ -83,19 +83,20 @@ class Data:
         if any(len(point) != len(self.x) for point in points):
             raise InputError("use.predict_count", count=len(self.x), columns=[x.name for x in self.x])
 
-    def points(self, lines: Sequence[str]) -> list[tuple[float, ...]]:
+    def points(self, lines: Sequence[str], locale: str | None = None) -> list[tuple[float, ...]]:
         """Typed x values, one point to a line. Tabs, semicolons or commas part several x columns."""
         cells = [[line] if len(self.x) == 1 else _cells(line) for line in lines]
         self.check_points(*cells)
         columns = (
-            x.parse(texts).tolist() for x, texts in zip(self.x, zip(*cells, strict=True), strict=False)
+            x.parse(texts, locale).tolist()
+            for x, texts in zip(self.x, zip(*cells, strict=True), strict=False)
         )
         return list(zip(*columns, strict=True))
 
-    def readings(self, lines: Sequence[str]) -> tuple[list[float], list[str]]:
+    def readings(self, lines: Sequence[str], locale: str | None = None) -> tuple[list[float], list[str]]:
         """Typed y values, one to a line, and the sample name that may stand before each, with a tab."""
         cells = [line.strip().split("\t") for line in lines]
-        values = self.y.parse([row[-1] for row in cells]).tolist() if cells else []
+        values = self.y.parse([row[-1] for row in cells], locale).tolist() if cells else []
         return values, [row[0].strip() if len(row) > 1 else "" for row in cells]
 
 

@@ -41,3 +41,29 @@ def years_on(months: Integers) -> Integers:
 
 def _in_runs(steps: Integers) -> bool:
     return bool(np.mean(steps % 12 <= 1) > 0.75)
+
+
+def in_century(years: Integers, earliest: int) -> Integers:
+    """Years of two digits as those of the hundred from `earliest`."""
+    return earliest + (years - earliest) % 100
+
+
+def earliest_year(years: Integers) -> int:
+    """Two digits stand for 1950 to 2049, unless that would cut a series such as 46 to 54 in two."""
+    present = np.unique(in_century(years, 1950))
+    gaps = np.diff(present, prepend=present[-1:] - 100)
+    if not len(gaps) or 2 * gaps[0] >= gaps.max():
+        return 1950
+    return int(
+        in_century(present[gaps.argmax()], 1930) - gaps.max() // 2
+    )  # Excel's own window starts in 1930
+
+
+def turns_of_clock(seconds: Floats, period: int) -> Floats | None:
+    """How often clock times have come round, if counting on makes them one series."""
+    steps = np.diff(seconds)
+    forward, back = steps % period, steps < 0
+    if not back.any() or seconds.min() < 0 or np.ptp(seconds) >= period:
+        return None
+    even = len(steps) > 2 and np.ptp(forward) == 0 and forward[0] <= period / 2
+    return np.cumsum(np.append(0.0, back)) if even or (forward <= period / 4).all() else None

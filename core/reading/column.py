@@ -1,5 +1,6 @@
 """A column of a table. Its kind is told from a sample; its cells are read when they are first wanted."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
@@ -11,16 +12,22 @@ import pyarrow.compute as pc
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
 from ..base.display import CALENDAR_KINDS, Kind, in_full, shown
 from ..base.errors import InputError
+from ..base.locales import date_order, decimal_mark
 from ..base.messages import Message
-from ..base.notices import Cure, Notice
+from ..base.notices import Cure, Level, Notice
 from . import arrow, sorts
-from .date_grammar import has_era
-from .dates import DateStyle, read_dates
+from .date_grammar import leads_a_run
+from .dates import LIKELY_SERIALS, DateStyle, read_dates
 from .grid import Cells, Grid
-from .numbers import NumberStyle, missing_code_notes, number_style
-from .options import Habits
-from .periods import PeriodStyle, is_likely, period_style, restart_notes
+from .numbers import NumberStyle, missing_codes, number_style, stray_zeros
+from .options import DateOrder, DecimalMark, Habits
+from .periods import PeriodStyle, likelihood, period_style, restart_notes
 
+_YEAR_NAME = r"(?i)year|\bfy\b|jahr|année|año|年|西暦"
+_NUMBERING_NAME = (
+    r"(?i)(.*[ _])?(id|no\.?|nr\.?|#|code|index)|row|№|rev(\.|ision)?|ver(\.|sion)?|page"
+    r"|.*(番号|コード)|通番|連番|項番|版数?|改[訂定]|バージョン"
+)
 _SAMPLE = 1000
 _QUOTED_AT_MOST = 60
 
@@ -60,24 +67,49 @@ class Column:
         # One cell that is no month makes 202504 a number, so there the sample cannot decide.
         return (self._reading if self.sampled.periods else self.sampled).kind
 
-    @property
+    @cached_property
     def values(self) -> Floats:
-        return self._reading.values
+        return (
+            np.where(self._coded, np.nan, self._reading.values) if self._coded.any() else self._reading.values
+        )
 
     @cached_property
     def tails(self) -> Floats | None:
         reading = self._reading
-        return reading.numbers.tails(self._cells(self._rows), reading.values) if reading.long else None
+        return reading.numbers.tails(self._cells(self._rows), self.values) if reading.long else None
 
     @cached_property
     def notes(self) -> tuple[Message, ...]:
-        gaps = np.flatnonzero(np.isnan(self.values))
+        if self.kind == "text":
+            return ()
+        notes, gaps = list(self._reading.notes), np.flatnonzero(np.isnan(self.values) & ~self._coded)
         unlike = gaps[sorts.sorts_of(self._cells(self._rows[gaps])) >= sorts.NUMBER]
-        if self.kind == "text" or not len(unlike):
-            return self._reading.notes
-        text = _shortened(self.text(unlike[0]))
-        note = Message("reading.unlike_cells", column=self.name, count=len(unlike), text=text)
-        return (*self._reading.notes, note)
+        if len(unlike):
+            text = _shortened(self.text(unlike[0]))
+            notes.append(Message("reading.unlike_cells", column=self.name, count=len(unlike), text=text))
+        if self._coded.any():
+            text, rows = (
+                self.text(int(self._coded.argmax())),
+                (self._rows[self._coded] + self._grid.top + 1).tolist(),
+            )
+            level: Level = "warning" if self._reading.values[self._coded].max() < 0 else "question"
+            cure = Cure("reading.use_as_number", include=frozenset(rows))
+            notes.append(
+                Notice("reading.missing_code", cure, level=level, column=self.name, code=text, rows=rows)
+            )
+        if self.kind == "number" and len(zeros := stray_zeros(self.values)):
+            rows = (self._rows[zeros] + self._grid.top + 1).tolist()
+            cure = Cure(Message("reading.exclude", rows=rows), exclude=frozenset(rows))
+            notes.append(Notice("reading.stray_zeros", cure, level="question", column=self.name, rows=rows))
+        return tuple(notes)
+
+    @cached_property
+    def _coded(self) -> Mask:
+        """The rows with a code such as -999, unless the user has said what stands for a gap."""
+        values, options = self._reading.values, self._habits.options
+        coded = np.isin(values, [] if options.missing or self.kind != "number" else missing_codes(values))
+        coded[coded] = np.isin(self._rows[coded] + self._grid.top + 1, list(options.include), invert=True)
+        return coded
 
     @property
     def stored_as_values(self) -> Mask | None:
@@ -95,7 +127,7 @@ class Column:
     def blank(self) -> Mask:
         blank = np.isnan(self.values)
         blank[blank] = sorts.sorts_of(self._cells(self._rows[blank])) <= sorts.MISSING
-        return blank
+        return blank | self._coded
 
     def text(self, index: int) -> str:
         return self._grid.text(self._rows[index], self.index)
@@ -117,7 +149,7 @@ class Column:
         sort = sorts.sorts_of(self._cells(self._rows[[index]]))[0]
         if not text:
             return Message("reading.blank", column=self.name)
-        if sort <= sorts.MISSING:
+        if sort <= sorts.MISSING or self._coded[index]:
             key = "reading.missing"
         elif sort == sorts.CENSORED:
             key = "reading.censored"
@@ -127,12 +159,23 @@ class Column:
             key = "reading.not_a_number" if self.kind in ("number", "text") else "reading.not_a_date"
         return Message(key, column=self.name, text=_shortened(text))
 
-    def parse(self, texts: Sequence[str]) -> Floats:
-        """Values typed for this column. A plain number always reads."""
-        cells = Cells.typed(texts)
-        values = _or_else(self._reading.read(cells), NumberStyle().read(cells))
+    def parse(self, texts: Sequence[str], locale: str | None = None) -> Floats:
+        """Values typed for this column, in its spelling. Where that leaves them open, in the locale's."""
+        cells, reading = Cells.typed(texts), self._reading
+        sample = self._cells(self._rows[evenly_spaced(len(self._rows), _SAMPLE)])
+        settled = self._habits.mark or any(re.search("0[.,]0", form) for form in sample.shapes.forms)
+        mark: DecimalMark = reading.numbers.mark if settled else "," if decimal_mark(locale) == "," else "."
+        if reading.dates and not reading.dates.order:
+            reading = replace(reading, dates=replace(reading.dates, order=_typed_order(texts, locale)))
+        values = replace(reading, numbers=replace(reading.numbers, mark=mark)).read(cells)
+        values = _or_else(values, NumberStyle().read(cells))
         if self.kind == "number":
             values = _or_else(values, NumberStyle(",").read(cells))
+        elif self.kind in CALENDAR_KINDS:  # a serial number may be typed, but 25 is no date in 1900
+            plain, least = sorts.sorts_of(cells) != sorts.DATE, np.nanmin(self.values)
+            values[plain & ((values < min(LIKELY_SERIALS[0], least)) | (values > 2 * LIKELY_SERIALS[1]))] = (
+                np.nan
+            )
         if np.isnan(values).any():
             dated = self.kind not in ("number", "text")
             key = "reading.typed_not_a_date" if dated else "reading.typed_not_a_number"
@@ -141,15 +184,40 @@ class Column:
             raise InputError(key, column=self.name, text=_shortened(text), example=example)
         return values
 
+    def filled_down(self, sources: Integers) -> "Column":
+        """With each row's cell taken from the row of the table that `sources` gives."""
+        return Column(self.name, self._grid, self.index, self._rows[sources], self._habits)
+
     @cached_property
     def filled_share(self) -> float:
         """Roughly what share of the cells are not empty."""
         sample = self._rows[evenly_spaced(len(self._rows), _SAMPLE)]
         return 1 - int(self._grid.unfilled(sample, self.index).sum()) / max(1, len(sample))
 
-    def values_in(self, rows: Integers) -> Floats:
-        """This column's values in other rows of its grid."""
-        return self._reading.read(self._cells(rows))
+    def values_in(self, rows: Integers, *, sampled: bool = False) -> Floats:
+        """This column's values in other rows of its grid. A sample may do to tell how they are written."""
+        return (self.sampled if sampled else self._reading).read(self._cells(rows))
+
+    def unreadable_in(self, rows: Integers) -> Mask:
+        """Which of these rows of its grid hold something that is no value of this column."""
+        cells = self._cells(rows)
+        return np.isnan(self.sampled.read(cells)) & (sorts.sorts_of(cells) > sorts.MISSING)
+
+    @property
+    def tells_time(self) -> bool:
+        """Whether it holds dates, times or years."""
+        values = self.sampled.values[~np.isnan(self.sampled.values)]
+        if self.sampled.kind != "number":
+            return self.sampled.kind != "text"
+        years = (values % 1 == 0) & (values >= 1800) & (values <= 2100)
+        steps = np.diff(np.unique(values))
+        even = len(steps) > 1 and steps.max() == steps.min() <= 10
+        return bool(years.all() and (even or re.search(_YEAR_NAME, self.name)))
+
+    @property
+    def numbers_rows(self) -> bool:
+        """Whether its name says that it only tells the rows apart."""
+        return bool(re.fullmatch(_NUMBERING_NAME, self.name))
 
     @cached_property
     def sampled(self) -> Reading:
@@ -187,9 +255,11 @@ def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
     words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
     if numbers + dates < max(1, len(words)):
         return _read_text
-    first = int((found >= sorts.NUMBER).argmax())  # 平成29年, 30: only the first of a run may name its era
-    era = found[first] == sorts.DATE and has_era(cells.texts[first].as_py())
-    return _read_dates if dates >= numbers or era else _read_numbers
+    # 平成29年, 30, and 2021年1月, 2: only the first of a run may be written in full.
+    first = int((found >= sorts.NUMBER).argmax())
+    leads = found[first] == sorts.DATE and leads_a_run(cells.texts[first].as_py())
+    small = leads and np.nan_to_num(NumberStyle().read(cells)).max() < 65
+    return _read_dates if dates >= numbers or small else _read_numbers
 
 
 def _read_text(cells: Cells, name: str, habits: Habits) -> Reading:
@@ -209,24 +279,36 @@ def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
     values = style.read(cells)
     if np.isnan(values).all():
         return _read_text(cells, name, habits)
-    notes += [*missing_code_notes(values, name), *restart_notes(values, name, style.unit)]
+    notes += restart_notes(values, name, style.unit)
     reading = Reading("number", values, tuple(notes), style, long=cells.lengths().max() > 15)
     months = habits.options.months
     if months is False or style.unit or style.currency or not (periods := period_style(cells, values, name)):
         return reading
     days, row = periods.read(cells, values), int(np.isnan(values).argmin())
     text, date = cells.texts[row].as_py() or in_full(values[row]), shown(days[row], periods.kind)
-    if months or is_likely(periods, days, name):
+    if (verdict := "likely" if months else likelihood(periods, days, name)) == "no":
+        return reading
+    if verdict == "likely":
         note = Notice(
             "reading.read_as_months", Cure("cure.no_months", months=False), column=name, text=text, date=date
         )
         return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
-    if np.nanmin(values % 1) == np.nanmax(values % 1):  # such as the mid-years 1993.5, 1994.5
-        return reading
     note = Notice(
         "reading.may_be_months", Cure("cure.months", months=True), column=name, text=text, date=date
     )
     return replace(reading, notes=(*notes, note))
+
+
+def _typed_order(texts: Sequence[str], locale: str | None) -> DateOrder:
+    """Nobody puts the month first between points, or when it would be the 13th."""
+    fields = [re.match(r"\s*(\d\d?)([-/.])(\d\d?)\b", text) for text in texts]
+    if any(field and int(field[3]) > 12 for field in fields):
+        return "mdy"
+    return (
+        "dmy"
+        if any(field and (field[2] == "." or int(field[1]) > 12) for field in fields)
+        else date_order(locale)
+    )
 
 
 def _or_else(values: Floats, others: Floats) -> Floats:

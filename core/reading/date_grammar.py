@@ -36,6 +36,9 @@ _DATES = (
     r"(?P<first>00?)(?P<mark>/|\.(?=00?\.))(?P<second>00?)\.?",
     r"(?P<year>0000)(?:[-/]|-?m)(?P<month>00?)",
     r"(?P<month>00?)[-/](?P<year>0000)",
+    r"(?:(?P<year>0000)[/年 ] *)?(?P<month>00?)月? ?[-~〜] ?00?(?:\.|月期?)",  # a span of months is its first
+    rf"(?P<year>0000) {_NAME}-[a-z]{{3}}",
+    rf"{_NAME}-[a-z]{{3}} (?P<year>0000)",
     r"(?P<year>0000)[-/ ]?q(?P<quarter>0)",
     r"q(?P<quarter>0)[-/ ]?(?P<year>0000)",
     rf"(?:(?P<year>0000|00) ?年)?{_KANJI_MONTH}",
@@ -103,9 +106,9 @@ def date_form(form: str) -> DateForm | None:
     return DateForm(spans, {key: match[key] for key, match in found if key in _WORDS})
 
 
-def has_era(text: str) -> bool:
-    """Whether `text` is a year alone, such as 平成29年度."""
-    return bool(re.fullmatch(rf"(?:{'|'.join(_YEAR_BEFORE_ERA)})[\d\s元]+年度?", text))
+def leads_a_run(text: str) -> bool:
+    """Whether bare numbers may follow `text`: it is a year such as 平成29年度, or a year's month."""
+    return bool(re.fullmatch(rf"(?:{'|'.join(_YEAR_BEFORE_ERA)})?[\d\s元]+(?:年度?|[年/][\d\s]+月?)", text))
 
 
 def _date(text: str) -> re.Match[str] | None:

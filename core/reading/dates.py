@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ..base.arrays import Floats, Integers, Mask
 from ..base.display import SECONDS_A_DAY, Kind, shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
-from .calendar import serials, years_on
+from .calendar import earliest_year, in_century, serials, turns_of_clock, years_on
 from .date_grammar import ERA_STARTS, DateForm, date_form
 from .grid import Cells
 from .numbers import NumberStyle
@@ -19,7 +18,8 @@ from .options import DateOrder, Habits
 from .shapes import Group
 
 _ABSENT = -1
-_LIKELY_SERIALS = (10_000, 80_000)  # 1927 to 2119
+_SOME_YEAR = 2001  # for dates without one, which must fit the same whenever they are read
+LIKELY_SERIALS = (10_000, 80_000)  # 1927 to 2119
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +45,22 @@ class DateStyle:
     short_days: bool = False  # whether Apr-25 is a day rather than a month
     first_month: int = 1  # months before it, if they have no year, belong to the next
     first_year: int = 0
-    first_time: float = 0.0  # times before it belong to the next day
+    first_time: float = 0.0  # in seconds; times before it belong to the clock's next round
+    period: int = 0  # the seconds in a round, if the times pass noon or midnight
+    minutes_first: bool = False  # whether 21:25 is minutes and seconds
+    earliest: int = 1950  # of the years that two digits stand for
     zone: float = 0.0
 
     def read(self, cells: Cells) -> Floats:
         """Cells on their own, such as dates typed for a prediction."""
-        fields = _fields(cells)
+        fields = _fields(cells, self.minutes_first)
         year, month, day = self.calendar(fields)
         year = np.where(year == _ABSENT, self.first_year + (month < self.first_month), year)
         return self.values(fields, year, month, day)
 
     def calendar(self, fields: Fields) -> tuple[Integers, Integers, Integers]:
         year, month, day = fields["year"], fields["month"], fields["day"]
+        year = np.where((year >= 0) & (year < 100), in_century(year, self.earliest), year)
         if "first" in fields.parts:
             first, second, third = fields["first"], fields["second"], fields["third"]
             open_order = fields.has("first")
@@ -64,14 +68,14 @@ class DateStyle:
             y, m, d = third, *((first, second) if month_first else (second, first))
             if self.order == "ymd":
                 y, m, d = np.where(fields.has("third"), [first, second, third], [y, m, d])
-            year = np.where(fields.has("third"), _full_year(y), year)
+            year = np.where(fields.has("third"), in_century(y, self.earliest), year)
             month, day = np.where(open_order, m, month), np.where(open_order, d, day)
         if "year_or_day" in fields.parts:
             short, either = fields.has("year_or_day"), fields["year_or_day"]
             if self.short_days:
                 day = np.where(short, either, day)
             else:
-                year = np.where(short, _full_year(either), year)
+                year = np.where(short, in_century(either, self.earliest), year)
         return year, month, day
 
     def values(self, fields: Fields, year: Integers, month: Integers, day: Integers) -> Floats:
@@ -83,40 +87,48 @@ class DateStyle:
         days = serials(year, month, np.where(day == _ABSENT, 1, day))
         seconds = fields.seconds - np.nan_to_num(fields.zone - self.zone)
         if self.kind == "time":  # a workbook gives 25:00 as one o'clock on day 1
-            next_day = (seconds >= 0) & (seconds / SECONDS_A_DAY < self.first_time)
-            days = np.where(month == _ABSENT, np.where(np.isnan(seconds), np.nan, next_day), days)
+            if self.period:
+                seconds = seconds + self.period * np.maximum(
+                    np.ceil((self.first_time - seconds) / self.period), 0
+                )
+            days = np.where(month == _ABSENT, 0 * seconds, days)
             days[days > 366] = np.nan
         return (days * SECONDS_A_DAY + np.nan_to_num(seconds)) / SECONDS_A_DAY
 
 
 def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floats, list[Message]]:
-    fields = _with_short_years(_with_fiscal_years(_fields(cells)))
+    fields = _fields(cells)
+    if minutes_first := _minutes_come_first(cells, fields):
+        fields = _fields(cells, minutes_first=True)
+    fields = _with_short_years(_with_fiscal_years(_with_bare_months(cells, fields)))
     zones = fields.zone[~np.isnan(fields.zone)]
-    style = DateStyle(short_days=_has_short_days(fields), zone=zones[0] if len(zones) else 0.0)
+    style = DateStyle(
+        short_days=_has_short_days(fields), zone=zones[0] if len(zones) else 0.0, minutes_first=minutes_first
+    )
     orders = _likely_orders(fields, style, name, habits)
     style = replace(style, order=orders[0] if orders else None)
+    style = _with_century(style, fields)
     year, month, day = style.calendar(fields)
     style = replace(style, kind=_kind(fields, year, month, day))
     yearless = (year == _ABSENT) & (month >= 1) & (month <= 12)
     if yearless.any():
-        style, year = _with_years(style, year, month, yearless)
+        style, year = _with_years(style, year, month, day, yearless)
     values = style.values(fields, year, month, day)
-    if style.kind == "time" and (start := _start_before_midnight(values)):
-        style = replace(style, first_time=start)
-        values = style.values(fields, year, month, day)
+    if style.kind == "time" and not minutes_first:
+        style, values = _counted_on(style, values)
     notes = list(_notes(style, name, values, yearless))
     if len(orders) > 1:
         notes.append(_two_way_note(cells, fields, values, name, orders[1]))
     return style, _with_plain_serials(cells, values, style.kind), notes
 
 
-def _fields(cells: Cells) -> Fields:
+def _fields(cells: Cells, minutes_first: bool = False) -> Fields:
     parts: dict[str, Integers] = defaultdict(lambda: np.full(len(cells), _ABSENT))
     seconds, zone, dotted = np.full(len(cells), np.nan), np.full(len(cells), np.nan), False
     for form, group in cells.shapes.groups(date_form):
         found = {name: group.integers(*span) for name, span in form.spans.items()}
         if "hour" in found:
-            seconds[group.rows], possible = _seconds(form, found)
+            seconds[group.rows], possible = _seconds(form, found, minutes_first)
             if not possible.all():  # such a cell is no date at all
                 found = {name: np.where(possible, part, 0) for name, part in found.items()}
         if "zone_hour" in found:
@@ -133,8 +145,6 @@ def _date_parts(form: DateForm, group: Group, found: dict[str, Integers]) -> dic
     parts, ones = {name: found[name] for name in names if name in found}, np.ones(len(group.rows), np.int64)
     if form.year_before_era:
         parts["year"] = form.year_before_era + found.get("year", ones)
-    elif "year" in found and form.spans["year"][1] - form.spans["year"][0] == 2:
-        parts["year"] = _full_year(found["year"])
     if form.month:
         parts["month"] = form.month * ones
     if "quarter" in found:
@@ -142,9 +152,10 @@ def _date_parts(form: DateForm, group: Group, found: dict[str, Integers]) -> dic
     return parts
 
 
-def _seconds(form: DateForm, found: dict[str, Integers]) -> tuple[Floats, Mask]:
+def _seconds(form: DateForm, found: dict[str, Integers], minutes_first: bool) -> tuple[Floats, Mask]:
     hour, minute, second = found["hour"], found["minute"], found.get("seconds", 0 * found["hour"])
-    if "fraction" in found and "seconds" not in found:  # 12:34.5 is minutes and seconds, as in Excel
+    # 12:34.5 is minutes and seconds, as in Excel.
+    if (minutes_first or "fraction" in found) and "seconds" not in found:
         hour, minute, second = hour // 60, hour % 60, minute
     possible = (minute < 60) & (second <= 60)
     if form.afternoon is not None:
@@ -154,9 +165,33 @@ def _seconds(form: DateForm, found: dict[str, Integers]) -> tuple[Floats, Mask]:
     return np.where(possible, -total if "minus" in form.words else total, np.nan), possible
 
 
-def _full_year(year: Integers) -> Integers:
-    """1950 to 2049: later than Excel's window, which ends in 2029, so that forecasts fit in it."""
-    return year + np.where(year < 50, 2000, 1900)
+def _with_century(style: DateStyle, fields: Fields) -> DateStyle:
+    years = style.calendar(fields)[0]
+    short = fields.has("third", "year_or_day") | (fields.has("year") & (fields["year"] < 100))
+    return replace(style, earliest=earliest_year(years[short & (years != _ABSENT)]))
+
+
+def _minutes_come_first(cells: Cells, fields: Fields) -> bool:
+    """Beside 1:39:30, 21:25 is minutes and seconds if that makes the column a smoother series."""
+    colons, timed = (
+        cells.shapes.each(lambda form: form.count(":") * (not form.strip("0:."))),
+        fields.seconds > 0,
+    )
+    short, long = timed & (colons == 1), timed & (colons == 2)
+    if not (short.any() and long.any()) or fields.seconds[long].min() < 3600:
+        return False
+    as_minutes = np.where(short, fields.seconds / 60, fields.seconds)
+    minutes, hours = (np.abs(np.diff(np.log(each[timed]))).sum() for each in (as_minutes, fields.seconds))
+    return bool(as_minutes[short].max() < 3600 and minutes < hours)
+
+
+def _with_bare_months(cells: Cells, fields: Fields) -> Fields:
+    """2 and 3 under 2021年1月 are the months that follow it."""
+    if fields.parts.keys() != {"year", "month"} or fields.has("month").all():
+        return fields
+    plain = np.nan_to_num(NumberStyle().read(cells))
+    months = np.where(np.isin(plain, range(1, 13)), plain, fields["month"]).astype(np.int64)
+    return replace(fields, parts=fields.parts | {"month": months})
 
 
 def _with_fiscal_years(fields: Fields) -> Fields:
@@ -176,7 +211,7 @@ def _with_short_years(fields: Fields) -> Fields:
         written, month, year = fields.has(names[1]), fields[names[0]], fields[names[1]]
         steps = np.abs(np.diff((12 * year + month)[written]))
         if month.max() <= 12 < year[written].min() < year.max() and steps.max() <= 3:
-            parts = {"year": np.where(written, _full_year(year), _ABSENT), "month": month}
+            parts = {"year": np.where(written, year, _ABSENT), "month": month}
             return replace(fields, parts=parts)
     return fields
 
@@ -200,7 +235,7 @@ def _likely_orders(fields: Fields, style: DateStyle, name: str, habits: Habits) 
         orders.insert(0 if any(character >= "\u3040" for character in name) else 2, "ymd")
     readings: dict[DateOrder, Floats] = {}
     for order in orders:
-        year, month, day = replace(style, order=order).calendar(fields)
+        year, month, day = _with_century(replace(style, order=order), fields).calendar(fields)
         days = serials(np.where(year == _ABSENT, 2000, year), month, day)[fields.has("first")]
         days = days[~np.isnan(days)]
         if not any(np.array_equal(days, other) for other in readings.values()):
@@ -237,28 +272,39 @@ def _kind(fields: Fields, year: Integers, month: Integers, day: Integers) -> Kin
 
 
 def _with_years(
-    style: DateStyle, year: Integers, month: Integers, yearless: Mask
+    style: DateStyle, year: Integers, month: Integers, day: Integers, yearless: Mask
 ) -> tuple[DateStyle, Integers]:
-    """A missing year is counted on from the last one given above; with none, it is this year, as in Excel."""
+    """A missing year is counted on from the last one given above."""
     rows = np.flatnonzero((month >= 1) & (month <= 12))
     passed, given = years_on(month[rows]), ~yearless[rows]
     if given.any():
         source = np.maximum.accumulate(np.where(given, np.arange(len(rows)), given.argmax()))
         years = year[rows][source] + passed - passed[source]
+    elif (leap := (month[rows] == 2) & (day[rows] == 29)).any():
+        years = passed - passed[leap.argmax()] + _SOME_YEAR - 1
     else:
-        years = passed + (0 if style.kind == "month_count" else date.today().year)
+        years = passed + (0 if style.kind == "month_count" else _SOME_YEAR)
     year = year.copy()
     year[rows] = years
-    first = (years * 12 + month[rows]).argmin()
-    return replace(style, first_year=int(years[first]), first_month=int(month[rows][first])), year
+    # After a whole year of months, a typed Jan is the next January.
+    counts = years * 12 + month[rows] - 1
+    whole_year = style.kind in ("month", "month_count") and np.ptp(counts) >= 11
+    first_year, months_before = divmod(int(counts.max() + 1 if whole_year else counts.min()), 12)
+    return replace(style, first_year=first_year, first_month=months_before + 1), year
 
 
-def _start_before_midnight(times: Floats) -> float:
-    """The first time of a run of clock times that passes midnight and lasts under a day, else 0."""
-    times = times[~np.isnan(times)]
-    steps = np.diff(times)
-    passes_once = (steps < 0).sum() == 1 and times[-1] < times[0] and times.min() >= 0 and times.max() < 1
-    return float(times[0]) if passes_once and (steps % 1 <= 0.25).all() else 0.0
+def _counted_on(style: DateStyle, times: Floats) -> tuple[DateStyle, Floats]:
+    """Clock times that pass midnight, or on a twelve-hour clock noon."""
+    known = np.flatnonzero(~np.isnan(times))
+    seconds = (times[known] * SECONDS_A_DAY).round(6)
+    twelve_hours = ((seconds >= 3600) & (seconds < 13 * 3600)).all()
+    period = SECONDS_A_DAY // 2 if twelve_hours else SECONDS_A_DAY
+    if (seconds >= SECONDS_A_DAY).any() or (turns := turns_of_clock(seconds, period)) is None:
+        return style, times
+    seconds = seconds + turns * period
+    times[known] = seconds / SECONDS_A_DAY
+    first = seconds[-1] + 1 if np.ptp(seconds) >= period else seconds[0]
+    return replace(style, first_time=float(first), period=period), times
 
 
 def _with_plain_serials(cells: Cells, values: Floats, kind: Kind) -> Floats:
@@ -266,7 +312,7 @@ def _with_plain_serials(cells: Cells, values: Floats, kind: Kind) -> Floats:
     if not np.isnan(values).any():
         return values
     ranges = {"time": (0, 1), "number": (1868, 2200), "month_count": (np.inf, np.inf)}
-    least, most = ranges.get(kind, _LIKELY_SERIALS)
+    least, most = ranges.get(kind, LIKELY_SERIALS)
     plain = NumberStyle(unit="年" * (kind == "number")).read(cells)
     if kind == "number":
         plain = np.where(plain < 65, plain + _eras_above(values), plain)
@@ -288,7 +334,9 @@ def _notes(style: DateStyle, name: str, values: Floats, yearless: Mask) -> Itera
         yield Message("reading.months_counted_on", column=name, first=first, last=last)
     elif style.kind != "month_count" and yearless.any():
         yield Message("reading.year_assumed", column=name, first=first, last=last)
-    if style.first_time:
+    if style.minutes_first:
+        yield Message("reading.minutes_first", column=name)
+    if style.period:
         yield Message("reading.past_midnight", column=name, first=first, last=last)
 
 
@@ -302,4 +350,5 @@ def _two_way_note(cells: Cells, fields: Fields, values: Floats, name: str, other
         text=text,
         date=day,
         other=other,
+        level="question",
     )

@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element, fromstring, iterparse, tostring
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
-from .options import area_of, column_index
+from ..base.errors import InputError
+from .options import MAX_UNPACKED_BYTES, area_of, column_index
 
 # Parsing takes longer than all the rest of a fit, so a long sheet without any of these is spared it.
 _SIGNS_OF_HIDING = (b'hidden="1', b'hidden="t', b"hidden='")
@@ -26,6 +27,21 @@ class Marks:
     from_1904: bool = False
     merged: bool = False  # whether any cells may be
     scattered: bool = False  # whether the rectangle around the cells is far larger than their number
+
+
+def archive_of(data: bytes) -> ZipFile:
+    archive = ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError("reading.unpacks_too_large", limit=MAX_UNPACKED_BYTES // 10**6)
+    names = archive.namelist()
+    for name in names:  # reading a part fails at once if it is longer than it claims
+        if name.endswith((".xml", ".rels")) and not name.startswith("xl/worksheets/"):
+            part = archive.read(name)
+            if name == "META-INF/manifest.xml" and b"encryption-data" in part:
+                raise InputError("reading.password")
+    if "xl/workbook.xml" not in names and "content.xml" not in names:
+        raise InputError("reading.binary_workbook" if "xl/workbook.bin" in names else "reading.not_a_table")
+    return archive
 
 
 class Xlsx:

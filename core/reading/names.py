@@ -19,7 +19,7 @@ _UNIT = (
     r"|(?:in |x ?)?(?:10\^?-?\d+|1[,. ]?000s?|'000s?|thousands?|millions?|tsd\.?|mio\.?)(?: .+)?|in [%$€£]"
     r"|st(?:ück|k\.?)|euros?|pieces|ton(?:ne)?s|lit(?:er|re)s|volts?|counts|[rac]fu|rlu|cps"
     r"|avg|smp|tot|\d+[sdn]|ts|rn|[ymd]{2,4}[-/.][-/.ymdhs: ]+|hh:mm\S*)"
-    r"|単位.*|[百千万億]*(?:円|人|個|台|件|本|枚|回|箱|袋|冊|食|トン|ドル|ケース|パレット|リットル)|秒|分|度|歳"
+    r"|単位.*|[百千万億]*(?:円|人[時日月]?|名|点|日間|個|台|件|本|枚|回|箱|袋|冊|食|トン|ドル|ケース|パレット|リットル)|秒|分|度|歳"
 )
 # The first cell of a row such as Operator, Tanaka.
 _SETTING = (
@@ -46,7 +46,13 @@ def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
         return False
     # Of one letter, t and m are as likely to be names.
     familiar = any(is_units_row([text]) and not re.fullmatch("[A-Za-z]", text) for _, text in pairs)
-    return familiar or all(name[0].isupper() and re.fullmatch("[a-z ]{2,}s", text) for name, text in pairs)
+    # Units in words are plurals, rates or counters, or are in lower case under names that are not.
+    worded = [
+        re.fullmatch(r".*[a-z]s|.*(/|\bper |あたり|当たり).+|[ァ-ー]+|[一-龥]", text)
+        or (name[0].isupper() and re.match("[a-z]{2}", text))
+        for name, text in pairs
+    ]
+    return familiar or all(worded)
 
 
 def unsplit(names: list[str], width: int) -> list[str]:

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
 from .options import DecimalMark
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥\\₩₹₽₺₪฿₫₱]|USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|INR|Rs\.?|kr\.?)"
-_COUNTER = r"(?i:week|wk|day|month|year|period|fy) ?|第"
+_COUNTER = r"(?i:week|wk|day|month|year|period|fy) ?|第|[pr] "
 _UNIT = (
     r"(?![⁰¹²³⁴-⁹¼-¾])(?:[^\W\d_]|[°℃℉‰\u3300-\u33ff]|/(?!0))"
     r"(?:[^\s0,;|()]|(?<=m)0|(?<=/s)0|(?<=\^)0){0,11}(?: [CF])?"
@@ -22,8 +23,14 @@ _NUMBER = (
     rf"(?P<before>[-+±ー▲△( ]{{0,4}}(?:(?P<currency>{_CURRENCY})[-+▲△( ]*)?)(?P<counter>{_COUNTER})?"
     rf"(?P<digits>[.,]?0(?:[0.,' ]*0)?[.,]?)(?:{_POWER})?"
     rf"(?P<after>[ )]{{0,3}}(?:(?P<percent>%)|(?P<sign>{_CURRENCY})|(?P<unit>{_UNIT}))?[ )-]{{0,3}})"
+    r"(?P<flag> ?(?:[*†‡※]{1,3}|[(\[][a-zA-Z]{1,2}[)\]]))?"
 )
 _ACCOUNTING_ZERO = rf"{_CURRENCY} *-[ ?]*|- *{_CURRENCY}"
+_PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
+_MULTIPLES = {"千": 3, "万": 4, "百万": 6, "千万": 7, "億": 8, "兆": 12, "k": 3, "K": 3, "bn": 9}
+_MULTIPLES |= {"thousand": 3, "mn": 6, "million": 6, "billion": 9}
+_SECONDS = {"sec|秒": 1, "mins?|分": 60, "h|hrs?|hours?|時間": 3600, "days?|日": 86_400}
+_BASE = r"(?:mol|eV|Wh|Hz|Pa|bar|[gmsLlMVAWNJFΩ])(?:/.+)?"
 _WITH_POINT = r"(0+|0{1,3}(,000)+|00?(,00)+,000|0{1,3}([ ']000)+)(\.0*|\.(000 )+0{1,3})?|\.0+"
 _SWAPPED = str.maketrans(".,", ",.")
 _LONGEST = 400  # a float written out in full
@@ -37,10 +44,12 @@ class NumberForm:
     negative_exponent: bool = False
     ten_end: int = 0  # where the two digits end that must be the 10 of ×10^3
     power: int = 0  # one written in superscripts, which a shape keeps
+    factor: float = 1  # into the column's unit, as from hours to minutes
     negative: bool = False
     percent: bool = False
     currency: str = ""
     unit: str = ""
+    flagged: bool = False  # 12.5*, 12.5 (p)
 
     def reads_with(self, mark: DecimalMark) -> bool:
         digits = self.digits if mark == "." else self.digits.translate(_SWAPPED)
@@ -52,6 +61,23 @@ class NumberForm:
 
     def decimals(self, mark: DecimalMark) -> int:
         return self.digits.partition(mark)[2].count("0") + 2 * self.percent - self.power
+
+
+@lru_cache(256)
+def measure_of(unit: str) -> tuple[str, Fraction]:
+    """The unit without its prefix, and how many of that it makes: ("g", 1000) for kg."""
+    if seconds := next((count for names, count in _SECONDS.items() if re.fullmatch(names, unit)), None):
+        return "s", Fraction(seconds)
+    if unit[:1] in _PREFIXES and re.fullmatch(_BASE, unit[1:]):
+        return unit[1:].replace("l", "L"), Fraction(10) ** _PREFIXES[unit[0]]
+    if (multiple := unit if unit in _MULTIPLES else re.sub("[^百千万億兆].*", "", unit)) in _MULTIPLES:
+        return unit.removeprefix(multiple), Fraction(10 ** _MULTIPLES[multiple])
+    return unit.replace("l", "L"), Fraction(1)
+
+
+def is_flag(unit: str) -> bool:
+    """Whether letters after a number may only mark it, as p does a provisional figure."""
+    return bool(re.fullmatch(r"[bcdefnprsu]{1,3}|[A-FP-Z]", unit)) and measure_of(unit)[1] == 1
 
 
 @lru_cache(4096)
@@ -75,6 +101,7 @@ def number_form(form: str) -> NumberForm | None:
         percent=bool(match["percent"]),
         currency=(match["currency"] or match["sign"] or "").replace("\\", "¥"),  # one code in cp932
         unit=(match["counter"] or "").strip().lower() + (match["unit"] or ""),
+        flagged=bool(match["flag"]),
     )
     return number if number.reads_with(".") or number.reads_with(",") else None
 

@@ -1,8 +1,11 @@
 """A column of numbers: its decimal mark and unit are decided once, for all its cells."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -13,14 +16,11 @@ from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from . import arrow
 from .grid import Cells
-from .number_grammar import NumberForm, number_form
+from .number_grammar import NumberForm, is_flag, measure_of, number_form
 from .options import DecimalMark, Habits
 from .shapes import Group, Shapes
 
-# A bare number beside 1.2k or 3万円 is on another scale, where one beside 12 kg is not.
-_SCALES = ("k", "K", "M", "B", "bn", "mn", "million", "billion", "thousand")
-_JAPANESE_SCALES = ("百", "千", "万", "億", "兆")
-_MISSING_CODES = (-99.9, -99.99, -999, -999.9, -999.99, -9999, -99999)
+_MISSING_CODE = r"-?9{3,}(\.9+)?|-99(\.9+)?|99\.9{2,}|-?8{4,}|-32768"
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class NumberStyle:
     mark: DecimalMark = "."
     unit: str = ""
     currency: str = ""
+    flags: bool = False  # whether a letter after a number only marks it
 
     def accepts(self, form: str) -> NumberForm | None:
         number = number_form(form)
@@ -35,11 +36,24 @@ class NumberStyle:
             return None
         if self.currency and number.currency not in ("", self.currency):
             return None
-        scaled = self.unit in _SCALES or self.unit.startswith(_JAPANESE_SCALES)
-        return number if number.unit == self.unit or not (number.unit or scaled) else None
+        if not (scale := self._scale(number.unit)):
+            return None
+        power = round(math.log10(scale))  # a power of ten only moves the point, and so loses no digit
+        exact = Fraction(10) ** power == scale
+        return replace(number, power=number.power + power) if exact else replace(number, factor=float(scale))
+
+    def _scale(self, unit: str) -> Fraction | None:
+        """What turns a number in `unit` into one in the column's, if anything does."""
+        (base, size), (own_base, own_size) = measure_of(unit), measure_of(self.unit)
+        # A bare number beside 3万円 is on another scale, where one beside 12 kg is not.
+        in_multiples = re.match("[百千万億兆]|M$", self.unit)
+        if base == own_base:
+            return size / own_size
+        flagged = is_flag(unit) and self.flags
+        return Fraction(1) if flagged or not (unit or in_multiples) else None
 
     def read(self, cells: Cells) -> Floats:
-        if self == NumberStyle() and cells.plain is not None:
+        if (self.mark, self.unit) == (".", "") and cells.plain is not None:
             values = cells.plain.copy()
         else:
             values = np.full(len(cells), np.nan)
@@ -55,7 +69,7 @@ class NumberStyle:
         tails, longest = np.zeros(len(cells)) if cells.stored is None else printed_tails(known), 0
         for number, group in cells.shapes.groups(self.accepts):
             digits, places = _decimals(number, group, self.mark)
-            if (kept := known[group.rows] != 0).any():
+            if (kept := known[group.rows] != 0).any() and number.factor == 1:
                 rows = group.rows[kept]
                 tails[rows] = typed_tails(np.abs(known[rows]), digits[kept], places[kept])
                 longest = max(longest, digits[kept].max())
@@ -78,16 +92,20 @@ def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, 
         cells = Cells(arrow.take(cells.texts, evenly_spaced(len(cells), 1000)))
     shapes = cells.shapes
     stated = habits.options.decimal or shown_mark(shapes)
-    units, currencies = Counter[str](), Counter[str]()
-    for number, count in _numbers(shapes):
+    units, currencies, bases = Counter[str](), Counter[str](), Counter[str]()
+    for number, count in _numbers(shapes):  # in the order of their first cells
         units[number.unit] += count
         currencies[number.currency] += count * bool(number.currency)
     bare = units.pop("", 0) + (0 if cells.stored is None else int((~np.isnan(cells.stored)).sum()))
-    unit, count = max(units.items(), key=lambda item: item[1], default=("", 0))
+    for unit, count in units.items():
+        bases[measure_of(unit)[0]] += count
+    base, count = max(bases.items(), key=lambda item: item[1], default=("", 0))
     repeated = count >= bare and 2 * count > units.total()
+    unit = next(unit for unit in units if measure_of(unit)[0] == base) if repeated else ""
     currency = max(currencies, key=currencies.__getitem__, default="")
+    flags = bare > 0 and (not unit or is_flag(unit))
     style = NumberStyle(
-        stated or habits.mark or _likely_mark(shapes, habits), unit if repeated else "", currency
+        stated or habits.mark or _likely_mark(shapes, habits), "" if flags else unit, currency, flags
     )
     notes = [] if stated else list(_two_way_notes(cells, style, name, habits))
     return style, [*notes, *_style_notes(cells, style, name)]
@@ -99,13 +117,30 @@ def _likely_mark(shapes: Shapes, habits: Habits) -> DecimalMark:
     return "," if habits.separator == ";" and {"000", "0.000"} <= written else "."
 
 
-def missing_code_notes(values: Floats, name: str) -> Iterator[Message]:
-    """Loggers write -999 for a missing reading. It is fitted like any number, so the user must hear of it."""
-    least = np.fmin.reduce(values, initial=np.inf)
-    if least in _MISSING_CODES and values[values > least].min(initial=np.inf) > least / 2:
-        yield Message(
-            "reading.missing_code", column=name, code=float(least), count=int((values == least).sum())
-        )
+def missing_codes(values: Floats) -> list[float]:
+    """Loggers write -999 for a missing reading. It is no reading if it lies far from all the others."""
+    ends = {float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))}
+    found: list[float] = []
+    for code in (end for end in ends if re.fullmatch(_MISSING_CODE, in_full(end))):
+        others = values[~np.isnan(values) & ~np.isin(values, [code, *found])]
+        if len(others) >= (2 if code < 0 else 4):
+            apart = np.abs(others - code).min() / max(np.ptp(others), 1e-300)
+            if apart > (1 if code < 0 else 5) or (code < -99 and others.min() >= 0):
+                found.append(code)
+    return found
+
+
+def stray_zeros(values: Floats) -> Integers:
+    """Zeros amid values that never come near zero, as a rate has on holidays."""
+    zeros = np.flatnonzero(values == 0)
+    if (
+        not 0 < len(zeros) < 0.4 * len(values)
+        or zeros[-1] == len(zeros) - 1
+        or zeros[0] == len(values) - len(zeros)
+    ):
+        return zeros[:0]
+    others = values[~np.isnan(values) & (values != 0)]
+    return zeros if len(np.unique(others)) > 2 and others.min() > 3 * np.ptp(others) else zeros[:0]
 
 
 def _numbers(shapes: Shapes) -> Iterator[tuple[NumberForm, int]]:
@@ -149,9 +184,19 @@ def _style_notes(cells: Cells, style: NumberStyle, name: str) -> Iterator[Messag
         yield Message("reading.accounting_zero", column=name)
     if len({number.percent for number in accepted if number.digits}) > 1:
         yield Message("reading.some_percent", column=name)
-    if style.unit:
-        _, group = next(cells.shapes.groups(lambda form: (n := number_form(form)) and n.unit == style.unit))
-        yield Message("reading.unit_dropped", column=name, text=_example(cells, group))
+    for key, telling in (
+        ("reading.flags_dropped", lambda number: number.flagged or (style.flags and is_flag(number.unit))),
+        (
+            "reading.units_converted",
+            lambda number: measure_of(number.unit or style.unit)[1] != measure_of(style.unit)[1],
+        ),
+        ("reading.unit_dropped", lambda number: style.unit and number.unit == style.unit),
+    ):
+        for number, group in cells.shapes.groups(style.accepts) if any(map(telling, accepted)) else ():
+            if telling(number):
+                value = in_full(_values(number, group, style.mark)[0])
+                yield Message(key, column=name, text=_example(cells, group), value=value)
+                return
 
 
 def _values(number: NumberForm, group: Group, mark: DecimalMark) -> Floats:
@@ -170,7 +215,7 @@ def _values(number: NumberForm, group: Group, mark: DecimalMark) -> Floats:
         values = np.where(group.digits([number.start])[:, 0] == 0, np.nan, values)
     if number.ten_end:
         values = np.where(group.integers(number.ten_end - 2, number.ten_end) == 10, values, np.nan)
-    return values
+    return values * number.factor
 
 
 def _decimals(number: NumberForm, group: Group, mark: DecimalMark) -> tuple[Integers, Integers]:

@@ -33,6 +33,7 @@ class ReadOptions:
     layout: Direction | None = None
     months: bool | None = None  # whether 202504 and 2025.10 are months
     keep_totals: bool = False
+    fill_down: bool | None = None  # whether a blank x stands for the value above it
     cells: str | None = None  # such as D1:E5, D:E or 3:9: these cells alone
     include: frozenset[int] = frozenset()  # the file's rows that are data, whatever they look like
     missing: tuple[str, ...] = ()  # values that stand for a gap

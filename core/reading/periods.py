@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from ..base.serials import moments_of
 from .calendar import mondays, serials
 from .grid import Cells
 
-_CALENDAR_NAME = r"(?i)month|date|period|y+-?mm|\bym\b|monat|mois|datum|年月|月度|月次|日付|期間|時点|^月$"
+_CALENDAR_NAME = (
+    r"(?i)(?:month|(?<!up)date|period|monat|\bmois|datum)s?(?![a-z])|y+-?mm|\bym\b"
+    r"|年月|月度|月次|日付|期間|時点|^月$"
+)
 _WEEK_NAME = r"(?i)week|\b(?:wk|kw|cw)\b|woche|semaine|週"
 _CODE_NAME = r"(?i)\b(?:id|no|nr)\b|code|コード|番号"
 # Without a century only the name tells them from counts, so it must be the whole name.
@@ -75,20 +79,25 @@ def period_style(cells: Cells, numbers: Floats, name: str) -> PeriodStyle | None
     return None
 
 
-def is_likely(style: PeriodStyle, days: Floats, name: str) -> bool:
-    """Whether numbers that can be periods are: by the column's name, or since they run as periods do."""
-    if style.weeks or style.short or re.search(_CALENDAR_NAME, name):
-        return True
+def likelihood(style: PeriodStyle, days: Floats, name: str) -> Literal["likely", "possible", "no"]:
+    """Whether numbers that can be periods are. They must run as periods do; a name only lowers the proof."""
     days = days[~np.isnan(days)]
-    distinct = np.unique(days)
-    if style.scale > 1 or len(distinct) < 3:
-        return len(distinct) >= 3 and not re.search(_CODE_NAME, name)
-    # 2000.03, 2000.01, 2000.04 may be weighings, and 2025.1, 2025.2, 2025.3 tenths.
+    distinct, named = np.unique(days), bool(re.search(_CALENDAR_NAME, name))
     steps = np.rint(np.diff(distinct) / 30.44)
+    if style.weeks or style.short or (named and (style.scale > 1 or len(distinct) < 2)):
+        return "likely"
+    # 1950.1, 1975.4 are measurements, and 2019.5, 2020.5 the middles of years.
+    if len(distinct) < 2 or (style.scale < 10_000 and np.median(steps) > (6 if style.scale == 1 else 12)):
+        return "no"
+    if style.scale > 1:
+        return "likely" if len(distinct) > 2 and not re.search(_CODE_NAME, name) else "possible"
+    # 2000.03, 2000.01, 2000.04 may be weighings, and 2025.1, 2025.2, 2025.3 tenths.
     onward = max(np.mean(np.diff(days) >= 0), np.mean(np.diff(days) <= 0)) > 0.8
-    regular = np.mean(steps == np.median(steps)) > 0.6
-    late_months = moments_of(distinct).astype("M8[M]").astype(int) % 12 >= 9
-    return bool(onward and regular and (style.padded or late_months.any()))
+    regular = len(distinct) > 2 and np.mean(steps == np.median(steps)) > 0.6
+    late_months = (moments_of(distinct).astype("M8[M]").astype(int) % 12 >= 9).any()
+    if named or (onward and regular and (late_months or (style.padded and len(distinct) > 4))):
+        return "likely"
+    return "possible" if onward else "no"
 
 
 def restart_notes(numbers: Floats, name: str, unit: str) -> Iterator[Message]:

@@ -1,4 +1,4 @@
-"""The rows under the header that are not data, each with its reason."""
+"""The rows that are not data, each with its reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,8 +19,11 @@ class Reason(Enum):
     COMMENT = "reading.comment_row"
     WORDS = "reading.no_numbers_row"
     RAGGED = "reading.ragged_row"
+    UNDATED = "reading.undated_row"
+    TITLE = "reading.title_row"
+    BLANK = "reading.blank_row"
+    BLANKS = "reading.blank_rows"
     TOTAL = "reading.total_row"
-    SUM = "reading.sum_row"
 
 
 @dataclass(frozen=True)

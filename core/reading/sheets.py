@@ -52,8 +52,11 @@ def _merit(table: Table, marks: Marks, wanted: Sequence[str]) -> int:
     }
     if not all(counts[column] for column in columns):
         return -1
-    by_name = len(wanted) > 1 and not any(word.strip().isdecimal() for word in wanted)
-    return _ENOUGH if by_name else int(np.minimum(sorted(counts.values())[-2:], 3).sum())
+    if len(wanted) > 1 and not any(word.strip().isdecimal() for word in wanted):
+        return _ENOUGH
+    # A list of revisions has numbers and dates, but nothing that was measured.
+    measured = any(counts[column] and not (column.numbers_rows or column.tells_time) for column in counts)
+    return int(np.minimum(sorted(counts.values())[-2:], 3).sum()) - (0 if measured else 3)
 
 
 def _formula_notes(table: Table, marks: Marks, wanted: Sequence[str]) -> Iterator[Message]:

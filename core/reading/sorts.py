@@ -20,7 +20,7 @@ EMPTY, MISSING, ERROR, CENSORED, TEXT, NUMBER, QUANTITY, DATE = range(8)
 _RULE = r"|[-=_~`+:| ]{3,}"
 _MISSING = (
     r"[-.?*ー…‥・/×]|--|\.\.\.?|\*\*+|#?n\.?/?a\.?|<na>|[-+]?nan|nat|null|nil|none|missing|\\n|k\. ?a\.|#nv"
-    r"|欠測|欠損|なし|不明|未定|未測定|該当なし"
+    r"|欠測|欠損|なし|不明|未定|未測定|該当なし|:(?: [a-z]{1,2})?"
 )
 _ERROR = r"#[a-z/0_]+[!?]|###+|err:000|[-+]?(inf|infinity|∞)"
 _CENSORED = (

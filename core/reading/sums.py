@@ -1,139 +1,153 @@
-"""The arithmetic of summary rows, and those that arithmetic alone gives away.
+"""The rows that summarise a run of others, told by arithmetic.
 
-The matrices have a row for each row of the table and a column for each column of numbers.
+A score is the logarithm of the odds that a row is a summary and not data: how closely it matches a statistic
+of the run, allowing for decimals that are not shown, against the chance that data would come as close.
 """
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
 from ..base.arrays import Floats, Integers, Mask
 
-_MOST_DECIMALS = 9
+_STACK = 8  # the most summaries of one run
+_NEARBY = 2000  # a run ends within this many rows, or at a marked row, or with the table
+# Odds beside those of a last row. Once a table is known to have groups, each is likely to have a summary.
+_GROUPED, _NEXT_GROUP, _NEXT_IN_STACK, _ROW_SKIPPED, _GROUPS_STOP = np.log([0.003, 10, 10, 0.03, 0.03])
 
 
-def close(values: Floats, expected: Floats, tolerance: float | Floats) -> Mask:
-    near = np.abs(values - expected) <= tolerance * np.abs(expected)
-    return np.asarray(near & (expected != 0) & np.isfinite(expected))
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    values: Floats  # by row and column
+    own: Floats  # the place of each value's last digit
+    places: Floats  # what it was rounded to
+    chances: Floats  # its probability as data
+    marks: Floats  # by row: the score that its label and its looks add to a match
+    unmatched: Floats  # its score right after a summary, if it matches nothing
+    labelled: Mask
+
+    def backwards(self) -> "Evidence":
+        return Evidence(*(getattr(self, field.name)[::-1] for field in fields(self)))
 
 
-def _sums_before(values: Floats, counted: Mask, stops: Integers) -> tuple[Floats, Floats]:
-    """For each of `stops`, the sum and the count of the values in the `counted` rows before it."""
-    sums, counts = np.zeros((2, *stops.shape, values.shape[1]))
-    for index, column in enumerate(values.T):
-        known = counted & ~np.isnan(column)
-        sums[..., index] = np.append(0, np.cumsum(np.where(known, column, 0)))[stops]
-        counts[..., index] = np.append(0, np.cumsum(known))[stops]
-    return sums, counts
+class Found(NamedTuple):
+    score: float
+    rows: Integers
 
 
-def spans(values: Floats, at: Integers) -> tuple[Floats, Floats]:
-    """The sums and counts that each row `at` may stand for: its group above or below, all above, or all."""
-    # Rows that stand together, such as a total and an average, speak of the same group.
-    apart = np.diff(at, prepend=-2) > 1
-    run = np.cumsum(apart) - 1
-    before, after = np.append(0, at[apart])[run], np.append(at[apart], len(values))[run + 1]
-    counted = np.ones(len(values), bool)
-    counted[at] = False
-    first, end = np.zeros_like(at), np.full_like(at, len(values))
-    sums, counts = _sums_before(values, counted, np.array([[before, at, first, first], [at, after, at, end]]))
-    return sums[1] - sums[0], counts[1] - counts[0]
+def summaries_below(evidence: Evidence, end_score: float) -> Found:
+    """The likeliest summaries that stand under their rows, from the first group down as far as they go."""
+    height, start, total = len(evidence.values), 0, 0.0
+    rows, best, count = list[int](), -np.inf, 0
+    while start < height - 1 and (total > len(rows) or len(rows) < 20):
+        score, stack = _next_stack(evidence, start)
+        if start == 0 and stack.stop == height:
+            return Found(score + end_score, np.array(stack))
+        if not score > 0:
+            break
+        rows += stack
+        start, total = stack.stop, total + score
+        if (so_far := total + _GROUPED + _GROUPS_STOP * (start < height - 2)) > best:
+            best, count = so_far, len(rows)
+        if len(rows) > 100 and rows == np.flatnonzero(evidence.labelled[:start]).tolist():
+            return Found(best, np.flatnonzero(evidence.labelled))  # the labels have earned trust
+    return Found(best, np.array(rows[:count], np.int64))
 
 
-def may_hold_summary(sample: Floats) -> bool:
-    """Whether a long table's first row or last two may be sums, or its last the mean."""
-    sample = np.nan_to_num(sample)
-    ends, data = sample[[0, -2, -1]], sample[1:-2]
-    possible = (data < 0).any(axis=0) | (ends >= 0.99 * data.sum(axis=0))
-    stands_out = (possible & (np.abs(ends) > np.abs(data).max(axis=0))).any(axis=1)
-    central = np.abs(ends[-1] - data.mean(axis=0)) <= 0.15 * data.std(axis=0)
-    return bool((stands_out & (2 * possible.sum(axis=1) >= sample.shape[1])).any() or central.all())
+def _next_stack(evidence: Evidence, start: int) -> tuple[float, range]:
+    """The run may begin a row or two late, after the summaries of a higher level."""
+    height, best = len(evidence.values), (-np.inf, range(0))
+    for first in range(start, min(start + 3, height - 1)):
+        skipped = _ROW_SKIPPED * (~evidence.labelled[start:first]).sum()
+        for reach in dict.fromkeys(min(rows, height - first) for rows in (100, _NEARBY, height)):
+            score, stack = _best_stack(evidence, first, first + reach, alone=start == 0)
+            best = max(best, (score + skipped, stack), key=lambda found: found[0])
+            if best[0] > (15 if start == 0 else 5):
+                return best
+    return best
 
 
-def unlabelled_summaries(values: Floats, blank: Integers, *, dated: bool, named: bool) -> Integers:
-    """Among the rows whose first cell is `blank`, the last two unless `dated`, and the first if `named`."""
-    last = len(values) - 1
-    if not dated and _are_sum_and_mean(values):
-        return np.array([last - 1, last])
-    found = blank[_are_blank_totals(values, blank)] if 0 < 3 * len(blank) <= len(values) else blank[:0]
-    if last in found or dated:
-        return found
-    rest = np.delete(values, found, axis=0)
-    if _sums_the_rest(rest) or _is_worked_mean(_without_row_numbers(rest)):
-        return np.append(found, last)
-    return np.union1d(found, [0]) if named and rest.shape[1] > 1 and _sums_the_rest(rest[::-1]) else found
+def _best_stack(evidence: Evidence, first: int, stop: int, *, alone: bool) -> tuple[float, range]:
+    """The likeliest rows before `stop` to summarise all those from `first` down to them."""
+    height, ends = len(evidence.values), np.arange(first + 1, stop)
+    ends = ends[(ends <= first + _NEARBY) | (evidence.marks[ends] > 0) | (ends >= height - _STACK)]
+    likeliest = ends[np.argsort(-_scores(evidence, first, ends, ends[:, None], in_full=False)[:, 0])[:3]]
+    ends = np.union1d(likeliest, ends[ends >= height - _STACK])
+    rows = ends[:, None] + np.arange(_STACK)
+    within = np.minimum(rows, height - 1)
+    scores = _scores(evidence, first, ends, within, in_full=True)
+    begun = np.maximum.accumulate(scores, axis=1)[:, :-1] > 0
+    unmatched = np.where(begun, np.minimum(evidence.unmatched[within[:, 1:]], 2), -np.inf)
+    scores[:, 1:] = np.logaddexp(scores[:, 1:] + _NEXT_IN_STACK, unmatched)
+    # A summary speaks of more rows than it has companions.
+    possible = (rows < height) & (np.arange(_STACK) < 2 * (ends - first)[:, None] - 1)
+    totals = np.where(possible, scores, -np.inf).cumsum(axis=1)
+    stops, totals = ends + totals.argmax(axis=1) + 1, totals.max(axis=1)
+    whole_table = alone & (stops == height)
+    totals += np.where(whole_table, np.log(0.05) * (ends - first < 3), _NEXT_GROUP - np.log(ends - first + 2))
+    if ends[0] == first + 1:  # a group of one proves nothing, but need not end a series of groups
+        same = np.array_equal(evidence.values[first], evidence.values[first + 1], equal_nan=True)
+        totals[0] = 1e-6 if same and not whole_table[0] else -np.inf
+    best = (totals + _GROUPED * (alone & ~whole_table)).argmax()
+    return float(totals[best]), range(ends[best], stops[best])
 
 
-def near_mean(values: Floats) -> bool:
-    """Whether the last row is the mean of the rest to its last digit, and that is unlikely by chance."""
-    values = _without_row_numbers(values)
-    return _mean_in_last_row(values) and bool(np.prod(_last_digits(values) / _spreads(values)) < 0.003)
+def _scores(evidence: Evidence, first: int, ends: Integers, rows: Integers, *, in_full: bool) -> Floats:
+    """For each of `ends`, the scores of some `rows` as summaries of the run from `first` up to that end."""
+    run, at = evidence.values[first : ends[-1]], (ends - first - 1)[:, None]
+    least, most = np.fmin.accumulate(run)[at], np.fmax.accumulate(run)[at]
+    rounding = np.sqrt(np.nan_to_num(evidence.places[first : ends[-1]] ** 2).cumsum(axis=0)[at] / 12)
+    odds, expected, errors = map(np.array, zip(*_statistics(run, at, least, most, in_full), strict=True))
+    values, own, places = evidence.values[rows], evidence.own[rows], evidence.places[rows]
+
+    miss = np.abs(values - expected) - 1e-12 * np.abs(expected)
+    match = 0.45 * (miss <= places / 2) + 0.05 * (miss <= own / 2) * places / own
+    # Hidden decimals move a statistic a little; rows that are not shown may move it further.
+    for share, error in ((0.47, errors * rounding), (0.03, 0.003 * expected)):
+        deviation = np.hypot(error, places / np.sqrt(12))
+        match += share * np.minimum(1, places / (2.5 * deviation)) * np.exp(-0.5 * (miss / deviation) ** 2)
+    ratios = np.nan_to_num(match) / evidence.chances[rows]
+    silent = np.isnan(values) | ((least == most) & (values == least) & (values == expected))
+    # A rate or a price does not add up, but its total lies within its range. A table has few such, or many.
+    excuse = np.where((values >= least) & (values <= most), 1, 0.03)
+    by_share = [
+        np.log(weight) + np.log(np.where(silent, 1, (1 - share) * ratios + share * excuse)).sum(axis=-1)
+        for weight, share in ((0.8, 0.01), (0.2, 0.5))
+    ]
+    # A label makes the rarer statistics as likely as a mean.
+    odds = np.maximum(odds[:, None, None], 0.006 * evidence.labelled[rows])
+    matched = (~silent & (ratios > 1)).any(axis=-1)
+    scores = np.where(matched, np.logaddexp(*by_share) + np.log(odds), -100)
+    return np.asarray(np.logaddexp.reduce(scores) + evidence.marks[rows])
 
 
-def _without_row_numbers(values: Floats) -> Floats:
-    return values[:, 1:] if values.shape[1] > 2 and (np.diff(values[:, 0]) == 1).all() else values
-
-
-def _is_worked_mean(values: Floats) -> bool:
-    """Whether the last row is the mean, with more decimals than were measured. An x may have them anyway."""
-    if not _mean_in_last_row(values):
-        return False
-    finer = _last_digits(values[-1:]) < _last_digits(values[:-1])
-    scaled = (values - values[-1]) / _spreads(values)
-    on_a_line = values.shape[1] > 1 and np.allclose(np.abs(scaled), np.abs(scaled[:, :1]), equal_nan=True)
-    return bool(finer[min(1, len(finer) - 1) :].any() and not on_a_line)  # a line passes through its mean
-
-
-def _are_sum_and_mean(values: Floats) -> bool:
-    """Whether the last two rows are, in either order."""
-    for total, mean in ((-2, -1), (-1, -2)):
-        summed = close(values[total], np.nansum(values[:-2], axis=0), 1e-9).all()
-        if summed and _mean_in_last_row(np.vstack([values[:-2], values[mean]])):
-            return True
-    return False
-
-
-def _mean_in_last_row(values: Floats) -> bool:
-    above, counts = values[:-1], (~np.isnan(values[:-1])).sum(axis=0)
-    if counts.min() < 3 or not (np.nanmin(above, axis=0) < np.nanmax(above, axis=0)).any():
-        return False
-    distance = np.abs(values[-1] - np.nanmean(above, axis=0))
-    return bool((distance <= 0.501 * _last_digits(values)).all())
-
-
-def _spreads(values: Floats) -> Floats:
-    spreads = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
-    return np.asarray(np.where(spreads > 0, spreads, 1))
-
-
-def _last_digits(values: Floats) -> Floats:
-    """For each column, the place of its finest digit, such as 0.01."""
-    sample, places = np.nan_to_num(values[-100:]), np.zeros(values.shape[1])
-    for decimals in range(_MOST_DECIMALS):
-        places += (np.abs(sample.round(decimals) - sample) > 1e-14 * np.abs(sample)).any(axis=0)
-    return np.asarray(10.0**-places)
-
-
-def _are_blank_totals(values: Floats, at: Integers) -> Mask:
-    own, (sums, counts) = values[at], spans(values, at)
-    filled, closing = (~np.isnan(own)).sum(axis=1), at == len(values) - 1
-    summed = (close(own, sums, 1e-4) & (counts >= 2))[[0, 2]].sum(axis=2).max(axis=0)
-    averaged = (close(own, sums / np.maximum(counts, 1), 1e-4) & (counts >= 3))[2].sum(axis=1)
-    enough = (summed >= np.where(closing, 1, np.clip(filled, 1, 2))) & (2 * summed >= filled)
-    return np.asarray(enough | (closing & (averaged == filled) & (filled > 1)))
-
-
-def _sums_the_rest(values: Floats) -> bool:
-    """Whether a last row that looks like any other is the sum of the rest in most columns."""
-    above, last = np.nan_to_num(values[:-1]), values[-1]
-    # 10, 20, 30, 60 and 1, 2, 4, 8 end near their sum by chance, and then so does any proportional column.
-    stands_out = np.abs(last) > 2.6 * np.abs(above).max(axis=0)
-    tolerance = np.where(stands_out & (len(above) >= 8), 1e-4, 1e-13)
-    terms = (above != 0).sum(axis=0)
-    summed = close(last, above.sum(axis=0), tolerance) & (terms >= (3 if len(last) > 1 else 4))
-    if summed.all() and (len(last) == 1 or stands_out.all()):
-        return True
-    # A column that does not add up, such as a rate, has a total within its range.
-    least, greatest = np.fmin.reduce(values[:-1]), np.fmax.reduce(values[:-1])
-    if (~summed & (last < least) & (least > 0)).any() or (~summed & (last > greatest) & (greatest < 0)).any():
-        return False
-    shares = above[:, summed] / last[summed]
-    return bool(2 * summed.sum() > len(last) and not np.allclose(shares, shares[:, :1], 1e-9, 0))
+def _statistics(
+    run: Floats, at: Integers, least: Floats, most: Floats, in_full: bool
+) -> Iterator[tuple[float, Floats, Floats]]:
+    """Each one's odds as a last row, its values up to `at`, and its rounding error beside the sum's."""
+    count = (~np.isnan(run)).cumsum(axis=0)[at].astype(np.float64)
+    total = np.nancumsum(run, axis=0)[at]
+    mean, of_one = total / count, count**-0.5
+    yield 0.2, total, np.ones_like(count)
+    yield 0.006, mean, 1 / count
+    if not in_full:
+        return
+    origin = np.nan_to_num(least[-1])  # squares about zero would lose the spread of large values
+    squares = np.nancumsum((run - origin) ** 2, axis=0)[at] - count * (mean - origin) ** 2
+    sd, of_sd = np.sqrt(squares / (count - 1)), (count * (count - 1)) ** -0.5
+    yield 0.002, sd, of_sd
+    yield 0.001, sd * of_one, of_sd * of_one
+    yield 0.0003, np.sqrt(squares / count), of_sd
+    yield 0.0003, sd**2, 2 * sd * of_sd
+    for scale in (1, 100):
+        yield 0.0005, scale * sd / mean, scale * of_sd * np.hypot(1, sd / mean) / mean
+    yield 0.0005, most - least, 1.5 * of_one
+    yield 0.0003, least, of_one
+    yield 0.0003, most, of_one
+    yield 0.0003, count, np.zeros_like(count)
+    middles = ((count - 1) // 2).astype(np.int64), (count // 2).astype(np.int64)
+    ordered = (np.sort(run[: last + 1], axis=0) for last in at[:, 0])
+    medians = [np.take_along_axis(*pair, 0) for pair in zip(ordered, np.hstack(middles), strict=True)]
+    yield 0.0003, np.mean(medians, axis=1, keepdims=True), of_one

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
+from ..base.display import column_letter
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
@@ -16,12 +17,12 @@ from .head import Head
 from .layout import Layout, find_layout, rows_to_turn
 from .names import column_names, loosely, unsplit
 from .numbers import shown_mark
-from .options import MAX_CELLS, MAX_COLUMNS, Habits, ReadOptions, area_of
-from .set_aside import Reason, SetAsideRows
+from .observations import Observations
+from .options import MAX_COLUMNS, Habits, ReadOptions, area_of
+from .set_aside import SetAsideRows
 from .splitting import SPACES
-from .totals import find_totals
 
-_CHOOSE_HEADER = Cure("cure.choose_header_row", header_row=...)
+_BLOCKS_OFFERED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Table:
     columns: Sequence[Column]
     rows: Integers  # each data row's number in the user's file
     set_aside: SetAsideRows
+    passed_over: SetAsideRows  # the rest of the account: titles above the header, and blank rows
     hidden: Mask  # by data row: hidden or filtered out in the workbook
     notes: tuple[Message, ...]
     read_as: ReadOptions
@@ -76,7 +78,7 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
     head, turned = _upright(chosen, options, wanted)
     sheet, separator, grid = grid, grid.separator, head.grid
     layout = find_layout(head, options, wanted)
-    body = find_body(grid, layout)
+    body = find_body(grid, layout, one_table=options.cells is not None)
     if not len(body.columns):
         raise InputError("reading.empty")
     sample = grid.cells(body.rows[evenly_spaced(len(body.rows), 300)], body.columns[:100])
@@ -87,31 +89,16 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
         places = zip(names, body.columns.tolist(), strict=True)
         return [Column(own[0], grid, index, rows, habits) for own, index in places]
 
-    rows, columns, aside = body.rows, columns_of(body.rows), body.aside
-    kept: dict[str, Integers] = {}
-    if not options.keep_totals:
-        totals = find_totals(grid, rows, columns)
-        aside = aside | {Reason.TOTAL: rows[totals.labelled], Reason.SUM: rows[totals.unlabelled]}
-        kept = {"reading.total_kept": rows[totals.doubted], "reading.mean_kept": rows[totals.central]}
-        if len(dropped := np.append(totals.labelled, totals.unlabelled)):
-            rows = np.delete(rows, dropped)
-            columns = columns_of(rows)
-    included = np.array(sorted(options.include), np.int64) - grid.top - 1
-    included = included[(included >= 0) & (included < grid.height)]
-    if len(included):
-        rows = np.union1d(rows, included)
-        columns = columns_of(rows)
-        aside = {reason: np.setdiff1d(found, included) for reason, found in aside.items()}
-        kept = {key: np.setdiff1d(found, included) for key, found in kept.items()}
+    account = Observations(grid, body, options, columns_of)
+    header_row = 0 if layout.header is None else grid.top + layout.header + 1
     return Table(
-        columns=columns,
-        rows=rows + (grid.top + 1),
-        set_aside=SetAsideRows(grid, aside),
-        hidden=np.zeros(len(rows), bool),
-        notes=(*_layout_notes(grid, layout, body, turned), *_row_notes(grid, aside, kept)),
-        read_as=_read_as(
-            habits, 0 if layout.header is None else grid.top + layout.header + 1, turned, columns
-        ),
+        columns=account.columns,
+        rows=account.rows + (grid.top + 1),
+        set_aside=SetAsideRows(grid, account.aside),
+        passed_over=SetAsideRows(grid, account.around),
+        hidden=np.zeros(len(account.rows), bool),
+        notes=(*_layout_notes(grid, layout, body, turned), *account.notes),
+        read_as=_read_as(habits, header_row, turned, account.columns),
         sheets=(),
         sheet=sheet,
         _grid=grid,
@@ -123,8 +110,6 @@ def _upright(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> tuple[H
     """The head of the table with its series in columns, and whether it had to be turned for that."""
     if not grid.height:
         raise InputError("reading.empty")
-    if grid.height * grid.width > MAX_CELLS:
-        raise InputError("reading.too_many_cells", limit=MAX_CELLS)
     head = Head(grid)
     across = rows_to_turn(head, options, wanted)
     if (len(across) if across else grid.width) > MAX_COLUMNS:
@@ -168,24 +153,29 @@ def _read_as(habits: Habits, header_row: int, turned: bool, columns: Sequence[Co
 def _layout_notes(grid: Grid, layout: Layout, body: Body, turned: bool) -> Iterator[Message]:
     if turned:
         yield Notice("reading.laid_out_in_rows", Cure("cure.layout_columns", layout="columns"))
+    elif body.others and len(body.rows):
+        yield _other_tables_note(grid, body)
     if layout.header is None:
         return
-    if layout.passed_over > 1:
-        yield Notice("reading.table_above", _CHOOSE_HEADER, row=grid.top + layout.header + 1)
     if len(body.inner_headings):
-        yield Notice(
-            "reading.words_inside", _CHOOSE_HEADER, rows=(body.inner_headings + grid.top + 1).tolist()
-        )
+        rows = (body.inner_headings + grid.top + 1).tolist()
+        yield Notice("reading.words_inside", Cure("cure.choose_header_row", header_row=...), rows=rows)
     named = len(grid.texts(layout.header))
     if grid.separator in (",", "\t") and named in body.columns and named < usual_length(grid, body.rows):
         yield Message("reading.more_cells_than_names")
 
 
-def _row_notes(grid: Grid, aside: dict[Reason, Integers], kept: dict[str, Integers]) -> Iterator[Message]:
-    if (below := aside.get(Reason.OTHER_TABLE)) is not None and len(below):
-        yield Notice("reading.table_below", _CHOOSE_HEADER, row=int(grid.top + below[0] + 1))
-    left_out = {"reading.ragged_rows": aside[Reason.RAGGED], "reading.sum_rows": aside.get(Reason.SUM)}
-    for key, rows in (left_out | kept).items():
-        if rows is not None and len(rows):
-            cures = [Cure("cure.keep_totals", keep_totals=True)] if key == "reading.sum_rows" else []
-            yield Notice(key, *cures, rows=(rows + grid.top + 1).tolist())
+def _other_tables_note(grid: Grid, body: Body) -> Notice:
+    def address(rows: range) -> str:
+        filled = np.array(rows)[~grid.bare(np.array(rows))]
+        last = column_letter(grid.left + int(grid.lengths(filled).max()) - 1)
+        return f"{column_letter(grid.left)}{grid.top + filled[0] + 1}:{last}{grid.top + filled[-1] + 1}"
+
+    ranges = list(map(address, body.others[:_BLOCKS_OFFERED]))
+    cures = [Cure("reading.read_cells", cells=cells) for cells in ranges]
+    if body.others[0].start > body.rows[-1]:
+        cures.append(Cure("reading.read_as_one", cells=address(range(grid.height))))
+    first, last = (body.rows[[0, -1]] + grid.top + 1).tolist()
+    return Notice(
+        "reading.other_tables", *cures, first=first, last=last, count=len(body.others), cells=ranges
+    )

@@ -1,12 +1,12 @@
 """A text file's encoding and separator."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from ..base.arrays import blocks, evenly_spaced
+from ..base.arrays import evenly_spaced
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
@@ -15,8 +15,14 @@ from .grid import Grid
 from .options import ReadOptions
 from .splitting import SPACES, split
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
-_BETWEEN_WORDS = rb"(?<!\0)[\t-?]+(?!\0)"  # digits and marks, except as halves of UTF-16
+# Western text is looked for as cp1254, which is nearly cp1252 but lacks the Ž that cp932's 月 would pass for.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1254")
+_DETECTION: dict[str, Any] = {
+    "include_encodings": _ENCODINGS,
+    "no_match_encoding": "cp932",
+    "compat_names": False,
+}
+_READ_AS = {"ascii": "utf-8", "cp1254": "cp1252"}
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、")  # the less often one stands in a cell, the earlier
 _OTHER_FORMATS = rb'(?i)\s*(<(\?xml|!doctype|html|table)|%PDF-|(\[\s*)?\{\s*")|...PNG'
 # What Excel saves after it has opened a file with the wrong separator: each line as one quoted cell.
@@ -27,8 +33,7 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 
 
 def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tuple[Message, ...]]:
-    encoding = options.encoding or _encoding_of(data)
-    data = _as_utf8(data, encoding)
+    data, encoding, notes = _as_utf8(data, options.encoding)
     if re.match(_OTHER_FORMATS, data[:1000]) or len(re.findall(_BINARY, data[:1000])) > 2:
         raise InputError("reading.not_a_table")
     stated = re.match(rb'(?i)"?sep=([^\r\n"])"?[,;]*(?=[\r\n])', data)
@@ -38,7 +43,7 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
         data = data.replace(b'"', b"")
     elif re.fullmatch(_POINTS, sample):
         data = data.translate(None, b"()")
-    notes: tuple[Message, ...] = ()
+    doubts: tuple[Message, ...] = ()
     if options.separator is not None:
         separator = _SEPARATOR_NAMES.get(options.separator.lower(), options.separator)
         if re.search(r'["\r\n\ud800-\udfff]', separator):
@@ -46,38 +51,27 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
     elif stated and stated[1].isascii():
         separator = stated[1].decode()
     else:
-        separator, notes = _likeliest_separator(_sample(data))
-    return split(data, separator), replace(options, encoding=encoding, separator=separator), notes
+        separator, doubts = _likeliest_separator(_sample(data))
+    return split(data, separator), replace(options, encoding=encoding, separator=separator), notes + doubts
 
 
-def _as_utf8(data: bytes, encoding: str) -> bytes:
-    try:
-        return data.decode(encoding, "replace").lstrip("\ufeff").encode(errors="replace")
-    except (LookupError, ValueError):
-        raise InputError("reading.unknown_encoding", encoding=encoding) from None
-
-
-def _encoding_of(data: bytes) -> str:
+def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message, ...]]:
     import chardet
 
-    found = chardet.detect(
-        _words(data), include_encodings=_ENCODINGS, no_match_encoding="cp932", compat_names=False
-    )
-    return found["encoding"] or "utf-8"  # it names none for stray NULs
-
-
-def _words(data: bytes) -> bytes:
-    """The words from where plain ASCII ends, however late that is, each at most twice.
-
-    chardet expects prose: among digits, or with 円 in every row, it takes cp932 for cp1252.
-    """
-    raw = np.frombuffer(data, np.int8)  # UTF-16's NULs are 0, and what is not ASCII is negative
-    for block in blocks(len(raw), 262_144):
-        if raw[block].min() <= 0:
-            start = max(0, block.start + int((raw[block] <= 0).argmax()) - 100)
-            words = Counter(re.split(_BETWEEN_WORDS, data[start : start + 200_000].rstrip(b"\0")))
-            return b" ".join(word for word, count in words.items() for _ in range(min(count, 2)))
-    return b""
+    found = stated or chardet.detect(data, max_bytes=len(data) + 1, **_DETECTION)["encoding"] or "cp932"
+    encoding = stated or _READ_AS.get(found, found)
+    try:
+        text = data.decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise InputError("reading.unknown_encoding", encoding=encoding) from None
+    cures = [Cure("reading.read_as", encoding=other) for other in ("cp932", "cp1252") if other != encoding]
+    notes = []
+    if (at := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        notes = [Notice("reading.bytes_replaced", *cures, encoding=encoding, line=line)]
+    elif not stated and not encoding.startswith("utf-8"):
+        notes = [Notice("reading.encoding_guessed", *cures[:1], level="remark", encoding=encoding)]
+    return text.lstrip("\ufeff").encode(errors="replace"), encoding, tuple(notes)
 
 
 def _sample(data: bytes) -> bytes:

@@ -1,8 +1,4 @@
-"""Rows of totals, averages and other summaries.
-
-A label alone can mislead, and so can arithmetic alone (1, 2, 3). The plainer a label is, the less arithmetic
-it needs. The matrices here have a row for each row of the table and a column for each column of numbers.
-"""
+"""Totals and other summaries: what every column says of a row, weighed with the arithmetic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,66 +7,135 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
 from ..base.display import column_letter
+from .chance import chances, last_places, shown_places
 from .column import Column
 from .grid import Grid
-from .labels import WORDS, Label, label_of
-from .sums import close, may_hold_summary, near_mean, spans, unlabelled_summaries
+from .labels import WORDS, Label, build_of, label_of
+from .sums import Evidence, summaries_below
 
-_CLOSING_ROWS = 15  # where any statistic is looked for; elsewhere only sums and means are
-_COLUMNS_CHECKED = 20
-_SAMPLE = 1000
+_COLUMNS_CHECKED = 12
+_EDGE = 1000  # in a longer table, the rows between this many at either end are first judged by a sample
+_WORTH_ASKING = np.log(0.1)
+_BY_LABEL = np.log([1, 30, 100, 100])  # what each adds to a match
+_UNMATCHED = np.log([1e-9, 0.1, 3, 3])  # the score of a first or last row by its label alone
+_LOOKS_ODD, _DATED, _INSIDE = np.log([10, 0.03, 0.1])
 
 
 @dataclass(frozen=True, eq=False)
 class Totals:
-    """Indices into a table's rows."""
+    """The rows that may be summaries, as indices into a table's. Above 0, a score says that they are."""
 
-    labelled: Integers
-    unlabelled: Integers
-    doubted: Integers  # labelled as totals, but kept as data
-    central: Integers  # a last row that equals the mean, as a real one may, and is kept
+    rows: Integers
+    scores: Floats
+    labelled: Mask
 
 
 def find_totals(grid: Grid, rows: Integers, columns: Sequence[Column]) -> Totals:
     columns = _without_side_notes(columns[:100])
     numeric = [column for column in columns if column.sampled.kind == "number"][:_COLUMNS_CHECKED]
-    if len(rows) < 2 or not numeric:
-        return Totals(rows[:0], rows[:0], rows[:0], rows[:0])
-    labelled = doubted = rows[:0]
-    at, labels, displaced = _labels(grid, rows, columns)
-    if len(at):
-        summary = displaced | _are_summaries(_matrix(numeric), at, labels)
-        labelled, doubted = at[summary], at[~summary & (labels == Label.SUM)]
-    kept = np.delete(rows, labelled) if len(labelled) else rows
-    unlabelled, central = _by_arithmetic(grid, kept, columns, numeric, labelled)
-    return Totals(labelled, np.searchsorted(rows, unlabelled), doubted, np.searchsorted(rows, central))
+    if len(rows) < 3 or not numeric:
+        return Totals(rows[:0], np.empty(0), np.empty(0, bool))
+    named = any(column.sampled.kind != "number" for column in columns)
+    labels, looks = _witnesses(grid, rows, columns)
+    if len(rows) > 2 * _EDGE and not labels.any() and not _stand_out(rows, numeric):
+        edges = np.r_[:_EDGE, -_EDGE:0]
+        values = np.array([column.values_in(rows[edges], sampled=True) for column in numeric]).T
+        if (_scores(values, labels[edges], looks[edges], named) < 0).all():
+            return Totals(rows[:0], np.empty(0), np.empty(0, bool))
+    scores = _scores(np.array([column.values for column in numeric]).T, labels, looks, named)
+    found = np.flatnonzero(scores > _WORTH_ASKING)
+    return Totals(found, scores[found], labels[found] > Label.NONE)
 
 
-def _by_arithmetic(
-    grid: Grid, kept: Integers, columns: Sequence[Column], numeric: Sequence[Column], labelled: Integers
-) -> tuple[Integers, Integers]:
-    """Those of the `kept` rows that are summaries, and the last if it only may be one."""
-    blank = np.flatnonzero(grid.unfilled(kept, columns[0].index))
-    if len(kept) < 3 or not (len(blank) or _may_hold_summary(grid, kept, numeric)):
-        return kept[:0], kept[:0]
-    dates = [column for column in columns if column.sampled.kind not in ("number", "text")]
-    dated = any(not np.isnan(_read(grid, kept[-1:], column)[0]) for column in dates)
-    named = any(column.sampled.kind == "text" for column in columns) and not dates
-    values = np.delete(_matrix(numeric), labelled, axis=0)
-    found = unlabelled_summaries(values, blank, dated=dated, named=named)
-    return kept[found], kept[-1:] if not (len(found) or dated) and near_mean(values) else kept[:0]
+@np.errstate(all="ignore")
+def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Floats:
+    """Summaries are taken out a level at a time, so that a grand total is left with its data alone."""
+    if values.shape[1] > 2 and values[0, 0] in (0, 1) and np.mean(np.diff(values[:, 0]) == 1) > 0.7:
+        values = values[:, 1:]  # row numbers run on through a total
+    unmatched = _unmatched(values, labels) + np.minimum(looks, 0)
+    scores, rest = _by_label_alone(unmatched + np.maximum(looks, 0), labels), np.arange(len(values))
+    while len(rest) > 2:
+        evidence = _evidence(values[rest], labels[rest], looks[rest], unmatched[rest])
+        below = summaries_below(evidence, 0)
+        above = summaries_below(evidence.backwards(), np.log(0.3 if named else 0.02))
+        score, found = below if below.score >= above.score else (above.score, len(rest) - 1 - above.rows)
+        scores[rest[found]] = np.maximum(scores[rest[found]], score)
+        if not score > 0:
+            break
+        rest = np.delete(rest, found)
+    return scores
 
 
-def _read(grid: Grid, rows: Integers, column: Column) -> Floats:
-    return column.sampled.read(grid.cells(rows, [column.index]))
+def _evidence(values: Floats, labels: Integers, looks: Floats, unmatched: Floats) -> Evidence:
+    own = last_places(values)
+    places, chance = shown_places(values, own), np.ones_like(values)
+    parts = np.array_split(np.arange(len(values)), len(values) // 20_000 + 1)
+    for part in parts:
+        if part is parts[0] or part is parts[-1] or labels[part].any():  # the rest are taken as they come
+            chance[part] = chances(values[part], own[part], places[part])
+    after_summary = unmatched + np.where(labels, np.log(100), np.log(0.03) - _UNMATCHED[Label.NONE])
+    return Evidence(
+        values, own, places, chance, _BY_LABEL[labels] + looks, after_summary, labels > Label.NONE
+    )
 
 
-def _may_hold_summary(grid: Grid, rows: Integers, numeric: Sequence[Column]) -> bool:
-    """A look at a sample spares a long table the reading of all its columns."""
-    if len(rows) <= _SAMPLE:
-        return True
-    sample = np.union1d(rows[evenly_spaced(len(rows), _SAMPLE)], rows[-2:])
-    return may_hold_summary(np.array([_read(grid, sample, column) for column in numeric]).T)
+def _unmatched(values: Floats, labels: Integers) -> Floats:
+    """A summary of rows that the table does not show still lies far from the data, or amid them if a mean."""
+    data = values[labels == Label.NONE]
+    least, most = np.fmin.reduce(data, initial=np.inf), np.fmax.reduce(data, initial=-np.inf)
+    mean = np.nansum(data, axis=0) / (~np.isnan(data)).sum(axis=0)
+    far = np.abs(values - (least + most) / 2) > most - least
+    central = np.abs(values - mean) <= (most - least) / 5
+    telling = np.where((labels == Label.MEAN)[:, None], central, far).sum(axis=1)
+    filled, usually_filled = ~np.isnan(values), np.isnan(data).sum(axis=0) <= 0.1 * len(data)
+    incomplete = (labels > Label.NONE) & (~filled & usually_filled).any(axis=1)
+    silent = np.minimum(filled.sum(axis=1) - telling, 2)
+    by_cells = np.log(np.where(labels == Label.MEAN, 1.5, 5)) * np.minimum(telling, 3) + np.log(0.4) * silent
+    return np.asarray(_UNMATCHED[labels] + by_cells + _LOOKS_ODD * incomplete)
+
+
+def _by_label_alone(unmatched: Floats, labels: Integers) -> Floats:
+    labelled = labels > Label.NONE
+    opening, closing = np.logical_and.accumulate(labelled), np.logical_and.accumulate(labelled[::-1])[::-1]
+    inside = ~opening & ~closing
+    a_category = np.isin(labels, labels[inside & (unmatched + _INSIDE < 0)])  # Good, Average, Poor
+    together = (opening & (opening.sum() > 1)) | (closing & (closing.sum() > 1))
+    return np.asarray(unmatched + _INSIDE * (inside | a_category) + _LOOKS_ODD * together)
+
+
+def _witnesses(grid: Grid, rows: Integers, columns: Sequence[Column]) -> tuple[Integers, Floats]:
+    """Each row's plainest label, and the score of its looks: set apart, named unlike the rest, or dated."""
+    labels, odd = np.zeros(len(rows), np.int64), np.zeros(len(rows), bool)
+    at = np.union1d(np.arange(min(_EDGE, len(rows))), np.arange(max(0, len(rows) - _EDGE), len(rows)))
+    if len(at) < len(rows):
+        at = np.union1d(at, np.searchsorted(rows, grid.rows_with_words(rows, WORDS)))
+    dated = np.zeros(len(rows), bool)
+    for column in columns[:30]:
+        shapes = grid.cells(rows[at], [column.index]).shapes
+        if ((found := shapes.each(label_of)) > Label.NONE).sum() <= max(2, 0.8 * len(rows)):
+            common = np.bincount(found, minlength=len(Label)) > max(2, 0.6 * len(rows))  # a category
+            labels[at] = np.maximum(labels[at], np.where(common[found], Label.NONE, found))
+        if column is columns[0] or column.sampled.kind == "text":
+            builds = shapes.each(build_of)
+            odd[at] |= (np.bincount(builds)[builds] <= 0.4 * len(at)) & (column.filled_share > 0.5)
+        if column.sampled.kind not in ("number", "text"):
+            dated[at] |= ~np.isnan(column.values_in(rows[at], sampled=True))
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    if 0 < len(gaps) < 3 and gaps[-1] > max(len(rows) / 2, len(rows) - 6):
+        odd[gaps[-1] :] = True
+    labels[dated & (labels == Label.HINT)] = Label.NONE
+    return labels, np.where(dated & (labels == Label.NONE), _DATED, 0) + _LOOKS_ODD * odd
+
+
+def _stand_out(rows: Integers, numeric: Sequence[Column]) -> bool:
+    """Whether a long table's first or last row may be a summary, as far as a sample shows."""
+    sample = rows[evenly_spaced(len(rows), _EDGE)]
+    values = np.nan_to_num([column.values_in(sample, sampled=True) for column in numeric]).T
+    ends, data = values[[0, -1]], values[1:-1]
+    mean, sd = data.mean(axis=0), data.std(axis=0)
+    far = np.abs(ends - mean) > 1.5 * np.abs(data - mean).max(axis=0)
+    like = [np.abs(ends - statistic) <= 0.15 * sd for statistic in (mean, sd, 0)]
+    return bool(far.any() or np.all(like, axis=2).any())
 
 
 def _without_side_notes(columns: Sequence[Column]) -> list[Column]:
@@ -85,69 +150,3 @@ def _without_side_notes(columns: Sequence[Column]) -> list[Column]:
     note[:-1] |= note[1:] & sparse[:-1]
     kept = ~note & (group <= group[main].max(initial=group[valued.argmax()]))
     return [columns[at] for at in np.flatnonzero(kept).tolist()]
-
-
-def _matrix(columns: Sequence[Column]) -> Floats:
-    return np.array([column.values for column in columns]).T
-
-
-def _labels(grid: Grid, rows: Integers, columns: Sequence[Column]) -> tuple[Integers, Integers, Mask]:
-    """The labelled rows, the plainest label of each, and whether that stands where a value should."""
-    found = np.union1d(grid.rows_with_words(rows, WORDS), rows[-_CLOSING_ROWS:])
-    cells = grid.cells(found, [column.index for column in columns]).shapes.each(label_of)
-    cells = cells.reshape(len(found), -1)
-    # Quarters are a category too where many rows have one, or where they stand as merged cells.
-    periods = cells == Label.PERIOD
-    merged = np.array([column.filled_share < 0.8 for column in columns])
-    cells[periods & (merged | (periods.sum(axis=0) > 0.45 * len(rows)))] = Label.NONE
-    # A label that most rows have is a category.
-    common = (cells == cells.max(axis=0)).sum(axis=0) > max(2, 0.6 * len(rows))
-    cells[:, common] = Label.NONE
-    valued = [
-        index for index in np.flatnonzero(cells.any(axis=0)).tolist() if columns[index].sampled.kind != "text"
-    ]
-    plainest = cells.max(axis=1).astype(np.int64)
-    labelled = np.flatnonzero(plainest)
-    displaced = cells[labelled][:, valued].max(axis=1, initial=0) > Label.VAGUE_STATISTIC
-    return np.searchsorted(rows, found[labelled]), plainest[labelled], displaced
-
-
-def _are_summaries(values: Floats, at: Integers, labels: Integers) -> Mask:
-    own, data = values[at], np.delete(values, at, axis=0)
-    filled = ~np.isnan(own)
-    incomplete = (~filled & (np.isnan(data).sum(axis=0) <= 0.1 * len(data))).any(axis=1)
-    beyond = (np.abs(own) > np.fmax.reduce(np.abs(data), axis=0, initial=0)).sum(axis=1)
-    opening, closing = at == np.arange(len(at)), at == np.arange(len(data), len(values))
-
-    summary = _add_up(values, at, labels)
-    summary |= (labels == Label.SUM) & (opening | closing | incomplete | (beyond > 0))
-    summary |= (labels == Label.VAGUE_SUM) & closing & incomplete & (2 * beyond > filled.sum(axis=1))
-    a_grade = ((labels == Label.MEAN) & ~summary & ~closing & ~incomplete).any()  # Good, Average, Poor
-    summary |= (labels == Label.MEAN) & (incomplete | (closing & ~a_grade))
-    summary |= (labels == Label.STATISTIC) & closing
-    if (vague := (labels == Label.VAGUE_STATISTIC) & closing).any():
-        summary[vague] = _match_statistics(own[vague], data)
-    # Once the closing summaries have begun, no data follow.
-    return np.asarray(summary | np.logical_or.accumulate(summary & closing))
-
-
-def _add_up(values: Floats, at: Integers, labels: Integers) -> Mask:
-    """Whether each labelled row holds the sums or means that its label promises, give or take rounding."""
-    own, means = values[at], np.isin(labels, (Label.VAGUE_MEAN, Label.MEAN))[:, None]
-    sums, counts = spans(values, at)
-    near = close(own, np.where(means, sums / np.maximum(counts, 1), sums), np.where(means, 5e-3, 1e-3))
-    most = 2 * near.sum(axis=2) > (~np.isnan(own)).sum(axis=1)
-    telling = (near & (counts >= 3) & ~means).any(axis=2)  # one column is enough: rates do not add up
-    promised = ~np.isin(labels, (Label.VAGUE_STATISTIC, Label.STATISTIC))
-    return np.asarray((most | telling).any(axis=0) & promised)
-
-
-def _match_statistics(own: Floats, data: Floats) -> Mask:
-    """Whether each row of `own` holds the least, greatest, count or standard deviation of every column."""
-    if len(data) < 2:
-        return np.zeros(len(own), bool)
-    count = (~np.isnan(data)).sum(axis=0)
-    squares = np.nansum((data - np.nansum(data, axis=0) / np.maximum(count, 1)) ** 2, axis=0)
-    matches = [own == exact for exact in (np.fmin.reduce(data), np.fmax.reduce(data), count)]
-    matches.append(close(own, np.sqrt(squares / np.maximum(count - 1, 1)), 5e-3))
-    return np.asarray((np.array(matches) | np.isnan(own)).all(axis=2).any(axis=0))

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import chain
-from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +14,9 @@ from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTyp
 from ..base.arrays import Integers
 from ..base.errors import InputError
 from .grid import Grid
-from .marks import Marks, Xlsx
+from .marks import Marks, Xlsx, archive_of
 from .ods import Sheet, ods_sheets
-from .options import MAX_ROWS, MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS
+from .options import MAX_ROWS, MAX_WORKBOOK_CELLS
 
 _MOMENTS = (date, time, timedelta)
 
@@ -26,7 +25,7 @@ class Workbook:
     def __init__(self, data: bytes) -> None:
         self._data, self._ods = data, dict[str, Sheet]()
         with refusing_damage():
-            archive = _archive(data) if data.startswith(b"PK") else None
+            archive = archive_of(data) if data.startswith(b"PK") else None
             if archive and "content.xml" in archive.namelist():
                 self._ods = ods_sheets(archive.open("content.xml"))
                 visible = {name: sheet.visible for name, sheet in self._ods.items()}
@@ -67,21 +66,6 @@ class Workbook:
         return replace(
             grid, top=top, left=left, merged=sheet.merged_cell_ranges if marks.merged else ()
         ), marks
-
-
-def _archive(data: bytes) -> ZipFile:
-    archive = ZipFile(io.BytesIO(data))
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError("reading.unpacks_too_large", limit=MAX_UNPACKED_BYTES // 10**6)
-    names = archive.namelist()
-    for name in names:  # reading a part fails at once if it is longer than it claims
-        if name.endswith((".xml", ".rels")) and not name.startswith("xl/worksheets/"):
-            part = archive.read(name)
-            if name == "META-INF/manifest.xml" and b"encryption-data" in part:
-                raise InputError("reading.password")
-    if "xl/workbook.xml" not in names and "content.xml" not in names:
-        raise InputError("reading.binary_workbook" if "xl/workbook.bin" in names else "reading.not_a_table")
-    return archive
 
 
 def _xls_marks(data: bytes, name: str) -> Marks:

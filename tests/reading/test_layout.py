@@ -77,9 +77,13 @@ def test_columns_answer_to_names_and_numbers():
 def test_one_of_two_stacked_tables_is_read_and_the_other_reported():
     text = "x,y\n" + DATA + "\nSecond run\np,q\n7,1\n8,3\n9,4\n"
     table = table_of(text)
-    assert (contents(table), codes(table)) == (CLEAN, ["table_below"])
+    assert (contents(table), codes(table)) == (CLEAN, ["other_tables"])
     assert aside(table) == dict.fromkeys(range(6, 11), "other_table_row")
-    for other in (table_of(text, "p", "q"), table_of(text, header_row=7)):
+    for other in (
+        table_of(text, "p", "q"),
+        table_of(text, header_row=7),
+        table_of(text, **table.notes[0].cures[0].changes),
+    ):
         assert contents(other) == {"p": [7, 8, 9], "q": [1, 3, 4]}
 
 
@@ -123,7 +127,10 @@ def test_the_wanted_names_or_the_user_settle_the_layout():
 @pytest.mark.parametrize(
     "top",
     [
-        *(f"Dose,Yield\n{units}" for units in ("furlongs,bushels", "Stück,Tsd. EUR", "nmol/well,RFU")),
+        *(
+            f"Dose,Yield\n{units}"
+            for units in ("furlongs,bushels", "cases,man-hours", "Stück,Tsd. EUR", "nmol/well,RFU")
+        ),
         *(f"Dose,Yield\n{units}" for units in ("ケース,パレット", ",widgets", "%,1000 t")),
         *(f"{above}\nDose,Yield" for above in ("Operator,Tanaka", "Input,Output")),
     ],
@@ -152,4 +159,22 @@ def test_a_blank_cell_in_a_lone_column_keeps_its_place():
 
 
 def test_a_second_series_under_the_same_header_is_reported():
-    assert codes(table_of(f"x,y\n{DATA}\nx,y\n{DATA}")) == ["words_inside"]
+    table = table_of(text := f"x,y\n{DATA}\nx,y\n{DATA}")
+    assert (contents(table), codes(table)) == (CLEAN, ["other_tables"])
+    other, whole = (table_of(text, **cure.changes).rows.tolist() for cure in table.notes[0].cures)
+    assert (other, whole) == ([7, 8, 9], [2, 3, 4, 7, 8, 9])
+
+
+def test_a_new_page_runs_on():
+    assert contents(table_of(f"x,y\n{DATA}\nx,y\n5,11\n6,14\n"))["x"] == [1, 2, 4, 5, 6]
+
+
+def test_a_title_after_a_blank_row_ends_the_table():
+    table = table_of(f"x,y\n{DATA}\nSettings\n7,1\n8,3\n")
+    assert (contents(table), table.notes[0].cures[0].changes) == (CLEAN, {"cells": "A6:B8"})
+
+
+def test_titles_and_blank_rows_are_in_the_account():
+    table = table_of("Report\n\nx,y\n1,2\n\n2,5\n" + "\n" * 500 + "4,9\n")
+    listed = {row.row: row.reason.code for row in table.passed_over}
+    assert listed == {1: "title_row", 2: "blank_row", 5: "blank_row", 7: "blank_rows"}

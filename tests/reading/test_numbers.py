@@ -37,13 +37,19 @@ NAN = np.nan
         (["$1", "$2", "€3"], [1, 2, NAN], ["unlike_cells"]),
         (["▲5", "△1.5", "−2", "3-", "(4)", "(5%)"], [-5, -1.5, -2, -3, -4, -0.05], None),
         (["１２３", "－４．５", "１，２３４．５"], [123, -4.5, 1234.5], []),
-        (["12 kg", "13.5kg", "14", "900 g"], [12, 13.5, 14, NAN], ["unit_dropped", "unlike_cells"]),
+        (["12 kg", "13.5kg", "14", "900 g"], [12, 13.5, 14, 0.9], ["units_converted"]),
+        (["12 kg", "13.5kg", "9 lb"], [12, 13.5, NAN], ["unit_dropped", "unlike_cells"]),
+        (["30 ng/mL", "0.3 µg/ml", "1.1 ug/mL"], [30, 300, 1100], ["units_converted"]),
+        (["30 min", "1 h", "1.5 h"], [30, 60, 90], ["units_converted"]),
+        (["5000万円", "1.2億円", "7"], [5000, 12000, NAN], ["units_converted", "unlike_cells"]),
+        (["10", "11 b", "12*", "13 (p)", "r 14", "15"], [10, 11, 12, 13, 14, 15], ["flags_dropped"]),
+        (["10", "11 e", "12 e", "13 p"], [10, 11, 12, 13], ["flags_dropped"]),
         (["4人", "５人"], [4, 5], ["unit_dropped"]),
         (["20 °C", "-3 °C"], [20, -3], ["unit_dropped"]),
         (["3 m/s2", "4 m/s2"], [3, 4], ["unit_dropped"]),
         (["Week 1", "Week 2"], [1, 2], ["unit_dropped"]),
-        (["1.2k", "3k", "900"], [1.2, 3, NAN], ["unit_dropped", "unlike_cells"]),
-        (["1", "2", "3", "5k"], [1, 2, 3, NAN], ["unlike_cells"]),
+        (["1.2k", "3k", "900"], [1.2, 3, 0.9], ["unit_dropped"]),
+        (["1", "2", "3", "5k"], [1, 2, 3, 5000], ["units_converted"]),
         (
             ["1", "2", "3", "4", "10²", "1_0", "1e999", "0x10"],
             [1, 2, 3, 4, NAN, NAN, NAN, NAN],
@@ -54,8 +60,13 @@ NAN = np.nan
         (["1,2·10³", "2,5·10^3"], [1200, 2500], []),
         (["2x12^3", "2x12³", "5", "6"], [NAN, NAN, 5, 6], ["unlike_cells"]),
         (["±0", "ー19", "3"], [0, -19, 3], []),
-        (["8000", "9500", "1.2万"], [8000, 9500, NAN], ["unlike_cells"]),
-        (["3", "-999", "4"], [3, -999, 4], ["missing_code"]),
+        (["8000", "9500", "1.2万"], [8000, 9500, 12000], ["units_converted"]),
+        (["3", "-999", "4"], [3, NAN, 4], ["missing_code"]),
+        (["3", "9999", "4", "6", "5"], [3, NAN, 4, 6, 5], ["missing_code"]),
+        (["-800", "-999", "400"], [-800, -999, 400], []),
+        (["199", "299", "499", "699", "999"], [199, 299, 499, 699, 999], []),
+        (["5.2", "0", "5.5", "5.4"], [5.2, 0, 5.5, 5.4], ["stray_zeros"]),
+        (["0", "5.2", "5.5", "5.4"], [0, 5.2, 5.5, 5.4], []),
     ],
 )
 def test_numbers_are_read_by_column(cells, values, notes):
@@ -95,8 +106,10 @@ def test_the_user_settles_a_two_way_column():
 def test_typed_values_follow_the_column():
     assert column_of(["1,5", "2,5"]).parse(["3,5", "4.5", "12%", "1,234"]).tolist() == [3.5, 4.5, 0.12, 1.234]
     assert column_of(["1 kg", "2 kg"]).parse(["3 kg", "4", "1,5", "1,000"]).tolist() == [3, 4, 1.5, 1000]
-    with pytest.raises(InputError, match="“3 g” is not a number"):
-        column_of(["1 kg", "2 kg"]).parse(["1", "3 g"])
+    with pytest.raises(InputError, match="“3 m” is not a number"):
+        column_of(["1 kg", "2 kg"]).parse(["1", "3 m"])
+    assert [column_of(["1", "2"]).parse(["1,125"], locale)[0] for locale in ("de", "en")] == [1.125, 1125]
+    assert column_of(["1.5", "2"]).parse(["1,125"], "de")[0] == 1125
 
 
 @given(st.lists(st.tuples(st.integers(-(10**18) + 1, 10**18 - 1), st.integers(-280, 280)), min_size=1))

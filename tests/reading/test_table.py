@@ -76,10 +76,8 @@ def test_an_untidy_table_gives_the_clean_one(seed):
         data = file.getvalue().encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"]))
     table = table_of(data)
     assert contents(table) == true
-    listed = {*table.rows.tolist(), *(row.row for row in table.set_aside)}
-    assert listed == {
-        number for number, row in enumerate(rows, 1) if any(row) and number > table.read_as.header_row
-    }
+    listed = [*table.rows.tolist(), *(row.row for row in (*table.set_aside, *table.passed_over))]
+    assert sorted([*listed, table.read_as.header_row]) == list(range(1, len(rows) + 1))
     assert contents(table_of("\n".join(map("\t".join, table.grid())))) == true
 
 
@@ -119,7 +117,8 @@ def test_reading_leaves_pandas_unloaded(tmp_path):
 import sys, pathlib, sixfit.reading
 for path in pathlib.Path().iterdir():
     table = sixfit.reading.read_table(path.read_bytes(), wanted=["d", "y"])
-    table.grid(), [(c.blank, c.parse(["1"]), c.gap_reason(0), table.total_values(c)) for c in table.columns]
+    table.grid(), [(c.blank, c.gap_reason(0), table.total_values(c)) for c in table.columns]
+    table.columns[0].parse([table.columns[0].text(0)])
 assert "pandas" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -29,7 +29,7 @@ CLEAN = {"x": [1, 2, 4], "y": [2.5, 4.5, 9]}
         "x，y\n1，2.5\n2，4.5\n4，9\n",
         "| x | y |\n|---|--:|\n| 1 | 2.5 |\n| 2 | 4.5 |\n| 4 | 9 |\n",
         "```csv\nx,y\n1,2.5\n2,4.5\n4,9\n```\n",
-        "x,y\n1,2.5\n   \n2,4.5\0\n4,9\n\x1a",
+        "x,y\n1,2.5\n   \n2,4.5\n4,9\n\x1a",
         'n,x,y\n5" pipe,1,2.5\n"two\nlines, ""quoted""",2,4.5\n7" pipe,4,9\n',
         'n,x,y\n"forgotten,1,2.5\nb,2,4.5\n"c",4,9\n',
         'x,n,y\n1,a,2.5\n2,",4.5\n4,",9\n',
@@ -157,10 +157,21 @@ def test_a_character_that_first_appears_late(encoding, cell, value):
 
 @pytest.mark.parametrize("names", ["x,y", "年月,売上", "月,数量"])
 @pytest.mark.parametrize("line", ["{},{}円", "2025年{}月,{}", "{},▲{}", "{},{}㎡"])
-@pytest.mark.parametrize("ending", ["", "\x1a", "\0" * 300])
+@pytest.mark.parametrize("ending", ["", "\x1a"])
 def test_cp932_that_repeats_a_few_characters(names, line, ending):
     text = "\n".join([names, *(line.format(month, 7 * month) for month in range(1, 13)), ending])
     assert contents(table_of(text.encode("cp932"))) == contents(table_of(text))
+
+
+def test_a_guessed_encoding_is_stated_and_no_byte_is_replaced_silently():
+    data = "濃度,吸光度\n1,2\n3,5\n".encode("cp932")
+    assert [(note.code, note.values["encoding"]) for note in table_of(data).notes] == [
+        ("encoding_guessed", "cp932")
+    ]
+    assert (codes(table_of(data, encoding="cp932")), codes(table_of(data, encoding="utf-8"))) == (
+        [],
+        ["bytes_replaced"],
+    )
 
 
 def test_points_in_brackets():

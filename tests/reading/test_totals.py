@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from reading.files import aside, codes, contents, table_of
+from reading.simulation import clean, outcomes, with_summaries
 
 NAMED = "n,x,y\na,1,2.5\nb,2,4.5\nc,4,9\n"
 
@@ -73,19 +74,23 @@ def test_a_total_on_top_and_a_label_in_the_last_column():
 def test_an_unlabelled_total_is_reported_and_can_be_kept():
     text = "x,y\n1,2.5\n2,4.5\n4,9\n7,16\n"
     table = table_of(text)
-    assert (aside(table), codes(table), table.set_aside[0].text) == ({5: "sum_row"}, ["sum_rows"], "7,16")
+    assert (aside(table), codes(table), table.set_aside[0].text) == (
+        {5: "total_row"},
+        ["maybe_total"],
+        "7,16",
+    )
     assert table.total_values(table.column("y")).tolist() == [16]
     assert len(table_of(text, keep_totals=True).rows) == 4
 
 
 @pytest.mark.parametrize("last", ["5,105,23", ",26.25,5.75"])
 def test_unlabelled_summaries_beside_row_numbers(last):
-    assert aside(table_of(f"No,x,y\n1,10,2\n2,20,5\n3,35,7\n4,40,9\n{last}\n")) == {6: "sum_row"}
+    assert aside(table_of(f"No,x,y\n1,10,2\n2,20,5\n3,35,7\n4,40,9\n{last}\n")) == {6: "total_row"}
 
 
 def test_a_total_does_not_hide_the_months_above_it():
     table = table_of("ym,y\n202411,1\n202412,3\n202501,4\n合計,8\n")
-    assert (table.column("ym").kind, aside(table)) == ("month", {5: "total_row"})
+    assert (table.column("ym").kind, aside(table)) == ("month", {5: "undated_row"})
 
 
 @pytest.mark.parametrize("label", ["Total", "", "z"])
@@ -103,12 +108,12 @@ def test_long_tables_follow_the_same_rules(label):
 @pytest.mark.parametrize("ending", ["3,30.6", "\n3,30.6", "15,153\n3,30.6", "3,30.6\n15,153"])
 def test_an_unlabelled_mean_is_left_out(ending):
     table = table_of("x,y\n1,12\n2,19\n3,33\n4,41\n5,48\n" + ending)
-    assert (contents(table)["y"], codes(table)) == ([12, 19, 33, 41, 48], ["sum_rows"])
+    assert (contents(table)["y"], len(table.notes)) == ([12, 19, 33, 41, 48], 1)
 
 
 def test_a_mean_that_may_be_a_measurement_is_kept_and_reported():
     table = table_of("x,y\n10,1.21\n30,5.33\n10,1.48\n30,5.02\n20,3.26\n")
-    assert (len(table.rows), codes(table)) == (5, ["mean_kept"])
+    assert (len(table.rows), codes(table)) == (5, ["maybe_total_kept"])
     assert aside(table_of("x,y\n2,1\n4,2\n6,3\n8,4\n5,2.5\n")) == {}
 
 
@@ -117,8 +122,8 @@ def test_a_total_on_top_and_a_mean_below_by_arithmetic_alone(count):
     x = np.arange(3, count + 3)
     y = x * x % 101 + x % 2
     data = "".join(f"a{left},{left},{right}\n" for left, right in zip(x, y, strict=True))
-    assert aside(table_of(f"n,x,y\n全国,{x.sum()},{y.sum()}\n{data}")) == {2: "sum_row"}
-    assert aside(table_of(f"n,x,y\n{data}z,{x.mean()},{y.mean():.3f}")) == {count + 2: "sum_row"}
+    assert aside(table_of(f"n,x,y\n全国,{x.sum()},{y.sum()}\n{data}")) == {2: "total_row"}
+    assert aside(table_of(f"n,x,y\n{data}z,{x.mean()},{y.mean():.3f}")) == {count + 2: "total_row"}
 
 
 @pytest.mark.parametrize(("first", "second"), [("Q1", "Q2"), ("上期", "下期"), ("第1四半期", "第2四半期")])
@@ -130,3 +135,42 @@ def test_quarters_among_months(first, second):
 def test_quarters_that_name_the_rows_are_data():
     assert aside(table_of("q,x,y\nQ1,1,2\nQ2,2,4\nQ3,3,6\nQ4,4,9\nTotal,10,21\n")) == {6: "total_row"}
     assert aside(table_of("q,x,y\nQ1,0,0\n,1,2\n,2,4\nQ2,3,6\n,4,8\n,5,11\n")) == {}
+
+
+def test_a_summary_is_found_whatever_its_label():
+    results = [(summaries, left_out) for _, summaries, left_out, _ in outcomes(with_summaries, range(150))]
+    found = sum(len(summaries & left_out) for summaries, left_out in results)
+    assert found >= 0.99 * sum(len(summaries) for summaries, _ in results)
+    assert all(left_out <= summaries for summaries, left_out in results)
+
+
+def test_clean_tables_keep_their_rows():
+    assert not any(left_out for _, _, left_out, _ in outcomes(clean, range(200)))
+
+
+def test_a_name_that_sums_nothing_is_data_and_is_asked_about():
+    table = table_of("n,x,y\na,3,90\nb,4,80\nc,5,72\nd,6,60\nTotal,3.5,86\n")
+    assert (aside(table), table.notes[0].level) == ({}, "question")
+    assert table.notes[0].cures[0].changes == {"exclude": {6}}
+
+
+def test_a_total_of_rows_that_are_not_shown():
+    assert aside(table_of("n,x,y\n全国,1260,9100\na,12,130\nb,20,150\nc,31,340\n")) == {2: "total_row"}
+
+
+@pytest.mark.parametrize(
+    "times", [("202411", "202412", "202501"), ("2021", "2022", "2023"), ("9:00", "9:30", "10:00")]
+)
+def test_a_word_among_the_dates_is_no_observation(times):
+    text = "t,x,y\nweight,3,5\n{},1,2.5\n{},2,4.5\n{},4,9\n,5,11\n".format(*times)
+    assert (aside(table_of(text)), contents(table_of(text))["x"]) == ({2: "undated_row"}, [1, 2, 4, 5])
+
+
+def test_thousands_of_subtotals():
+    groups = np.random.default_rng(0).integers(100, 999, (3000, 3, 2))
+    lines = [
+        f"{name},{x},{y}"
+        for g in groups
+        for name, (x, y) in zip([*"abc", "小計"], [*g, g.sum(axis=0)], strict=True)
+    ]
+    assert contents(table_of("\n".join(["n,x,y", *lines])))["y"] == groups[:, :, 1].ravel().tolist()

@@ -1,0 +1,89 @@
+"""How likely each value would be if its row were data, judged from the other rows.
+
+The matrices have a row for each row of the table and a column for each column of numbers.
+"""
+
+import numpy as np
+
+from ..base.arrays import Floats, Mask
+
+_MOST_DECIMALS = 10
+
+
+def last_places(values: Floats) -> Floats:
+    """The place of each value's last digit, such as 0.01. A computed value gets that of its twelfth."""
+    decimals = np.zeros(values.shape)
+    for at in range(_MOST_DECIMALS):
+        decimals += np.abs(values.round(at) - values) > 1e-14 * np.abs(values)
+    twelfth = 1e-12 * np.abs(values)
+    places = np.where(decimals < _MOST_DECIMALS, np.maximum(10.0**-decimals, twelfth), twelfth)
+    return np.where(np.isnan(values), np.nan, places)
+
+
+def shown_places(values: Floats, own: Floats) -> Floats:
+    """What each value was rounded to. A column shows a number of decimals, or else of significant digits."""
+    sizes = 10 ** np.floor(np.log10(np.abs(values)))
+    by_decimals = np.sort(own, axis=0)[((~np.isnan(own)).sum(axis=0) - 1) // 2, np.arange(own.shape[1])]
+    by_digits = sizes * np.fmin.reduce(own / sizes)
+    return np.asarray(np.minimum(own, np.fmax(by_decimals, by_digits)))
+
+
+def chances(values: Floats, own: Floats, places: Floats) -> Floats:
+    """The probability of each value, to its last place, given the cells to its left."""
+    found = np.ones_like(values)
+    for index, column in enumerate(values.T):
+        known = ~np.isnan(column)
+        if known.sum() > 2:
+            width = np.maximum(places[known, index], _common_step(column[known]))
+            chance = _in_likeliest_light(column[known], width, values[known, :index])
+            # Data seldom have more decimals than the rest of their column.
+            as_fine = np.searchsorted(np.sort(own[known, index]), places[known, index], "right") - 1
+            found[known, index] = chance * np.minimum(1, (2 * as_fine + 0.3) / min(known.sum() - 1, 4))
+    # A row that repeats another is one coincidence, however many cells it has.
+    twins = _have_twins(values)
+    found[twins] = np.maximum(found[twins], 0.03 ** (1 / values.shape[1]))
+    return np.clip(np.nan_to_num(found, nan=1), 1e-12, 1)
+
+
+def _in_likeliest_light(column: Floats, width: Floats, earlier: Floats) -> Floats:
+    """By its size, by its step or ratio from either neighbour, or beside the column that it follows best."""
+    lights = [(column, width)]
+    others = [np.append(np.nan, column[:-1]), np.append(column[1:], np.nan)]
+    lights += [(column - other, width) for other in others]
+    if earlier.shape[1]:
+        centred = np.nan_to_num(earlier - np.nansum(earlier, axis=0) / (~np.isnan(earlier)).sum(axis=0))
+        alike = np.abs((column - column.mean()) @ centred) / np.linalg.norm(centred, axis=0)
+        others.append(partner := earlier[:, np.nan_to_num(alike).argmax()])
+        slopes = np.diff(column) / np.diff(partner)
+        if len(slopes := slopes[np.isfinite(slopes)]):
+            lights.append((column - np.median(slopes) * partner, width))
+    lights += [(column / other, width / np.abs(other)) for other in others]
+    return np.asarray(np.max([_crowding(*light) for light in lights], axis=0))
+
+
+def _crowding(values: Floats, width: Floats) -> Floats:
+    """The share of the other values that may be expected within `width` of each, from its nearest few."""
+    pool = np.sort(values[np.isfinite(values)])
+    if len(pool) < 3:
+        return np.zeros(len(values))
+    few, at = 2 if len(pool) < 12 else 4, np.searchsorted(pool, values)
+    padded = np.pad(pool, few + 1, constant_values=(-np.inf, np.inf))
+    sides = [(values - padded[at + 1 + up], padded[at + 1 + up + few] - values) for up in range(few + 1)]
+    reach = np.max(sides, axis=1).min(axis=0) + width / 2
+    near = np.searchsorted(pool, values + reach, "right") - np.searchsorted(pool, values - reach) - 1
+    spread = np.where(values >= pool[-1], pool[-2], pool[-1]) - np.where(values <= pool[0], pool[1], pool[0])
+    thinning = (spread + width) / (pool[-1] - pool[0] + width)  # below 1 only past the others' range
+    share = near / (len(pool) - 1) * width / (2 * reach) * thinning
+    return np.where(np.isfinite(values), share, 0)
+
+
+def _common_step(column: Floats) -> float:
+    """10, 20, 50 could only have been tens."""
+    thousandths = np.rint(column * 1000)
+    whole = np.allclose(thousandths, column * 1000, 1e-14, 0) and np.abs(thousandths).max() < 2**53
+    return float(np.gcd.reduce(thousandths.astype(np.int64))) / 1000 if whole else 0.0
+
+
+def _have_twins(values: Floats) -> Mask:
+    _, kinds, counts = np.unique(np.nan_to_num(values), axis=0, return_inverse=True, return_counts=True)
+    return counts[kinds.ravel()] > 1

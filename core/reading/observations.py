@@ -1,0 +1,78 @@
+"""Which of the rows that hold values are observations, by the evidence and then by the user's word."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..base.arrays import Integers, Mask
+from ..base.messages import Message
+from ..base.notices import Cure, Level, Notice
+from .body import Body
+from .column import Column
+from .grid import Grid
+from .options import ReadOptions
+from .set_aside import Reason
+from .sorts import QUANTITY, TEXT, survey
+from .totals import find_totals
+
+_BEYOND_DOUBT = np.log(1000)
+
+
+class Observations:
+    def __init__(
+        self, grid: Grid, body: Body, options: ReadOptions, columns_of: Callable[[Integers], list[Column]]
+    ) -> None:
+        self.rows, self.columns, self.notes = body.rows, columns_of(body.rows), list[Notice]()
+        self._first, self._columns_of = grid.top + 1, columns_of
+        included = np.array(sorted(options.include), np.int64) - self._first
+        self._included = included[(included >= 0) & (included < grid.height)]
+        self.aside, self.around = (
+            {reason: rows[self._open(rows)] for reason, rows in part.items()}
+            for part in (body.aside, body.around)
+        )
+        self._tell("reading.ragged_rows", self.aside[Reason.RAGGED], "warning", "include")
+        if not options.keep_totals:
+            self._leave_out_undated(grid)
+            self._leave_out_totals(grid)
+        if len(self._included):
+            self.rows = np.union1d(self.rows, self._included)
+            self.columns = columns_of(self.rows)
+
+    def _leave_out_undated(self, grid: Grid) -> None:
+        """Codes, weights or a year's subtotal: a word stands where the table's dates do."""
+        valued = [column for column in self.columns[:30] if column.sampled.kind != "text"]
+        if not (when := next((column for column in valued if column.tells_time), None)):
+            return
+        rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows
+        rows = rows[np.isin(survey(grid, rows, [when.index])[:, 0], (TEXT, QUANTITY))]
+        rows = rows[when.unreadable_in(rows)]
+        if 2 * len(rows) < len(self.rows):
+            self._leave_out(Reason.UNDATED, rows)
+            if when is not valued[0]:  # a date further right may be a mere remark, such as "pending"
+                self._tell("reading.maybe_undated", rows, "question", "include")
+
+    def _leave_out_totals(self, grid: Grid) -> None:
+        totals = find_totals(grid, self.rows, self.columns)
+        rows, likely, sure = self.rows[totals.rows], totals.scores > 0, totals.scores > _BEYOND_DOUBT
+        self._leave_out(Reason.TOTAL, rows[likely])
+        self._tell("reading.sum_rows", rows[sure & ~totals.labelled], "warning", "include")
+        doubted = np.where(totals.labelled, totals.scores < np.log(20), ~sure)
+        self._tell("reading.maybe_total", rows[likely & doubted], "question", "include")
+        self._tell("reading.maybe_total_kept", rows[~likely], "question", "exclude")
+
+    def _open(self, rows: Integers) -> Mask:
+        """Which of `rows` the user has not declared to be data."""
+        return np.isin(rows, self._included, invert=True)
+
+    def _leave_out(self, reason: Reason, rows: Integers) -> None:
+        self.aside[reason] = rows[self._open(rows)]
+        if len(rows):
+            self.rows = np.delete(self.rows, np.searchsorted(self.rows, rows))
+            self.columns = self._columns_of(self.rows)
+
+    def _tell(self, key: str, rows: Integers, level: Level, field: str) -> None:
+        if numbers := (rows[self._open(rows)] + self._first).tolist():
+            label = Message(f"reading.{field}", rows=numbers)
+            self.notes.append(
+                Notice(key, Cure(label, **{field: frozenset(numbers)}), level=level, rows=numbers)
+            )
