@@ -95,12 +95,22 @@ class Column:
             level: Level = "warning" if self._reading.values[self._coded].max() < 0 else "question"
             cure = Cure("reading.use_as_number", include=frozenset(rows))
             notes.append(
-                Notice("reading.missing_code", cure, level=level, column=self.name, code=text, rows=rows)
+                Notice(
+                    "reading.missing_code",
+                    cure,
+                    level=level,
+                    column=self.name,
+                    code=text,
+                    rows=rows,
+                    answers="",
+                )
             )
         if self.kind == "number" and len(zeros := stray_zeros(self.values)):
             rows = (self._rows[zeros] + self._grid.top + 1).tolist()
             cure = Cure(Message("reading.exclude", rows=rows), exclude=frozenset(rows))
-            notes.append(Notice("reading.stray_zeros", cure, level="question", column=self.name, rows=rows))
+            notes.append(
+                Notice("reading.stray_zeros", cure, level="question", column=self.name, rows=rows, answers="")
+            )
         return tuple(notes)
 
     @cached_property

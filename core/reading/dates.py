@@ -349,6 +349,6 @@ def _two_way_note(cells: Cells, fields: Fields, values: Floats, name: str, other
         column=name,
         text=text,
         date=day,
-        other=other,
+        answers="",
         level="question",
     )

@@ -13,9 +13,9 @@ from .grid import Grid
 from .options import ReadOptions
 from .set_aside import Reason
 from .sorts import QUANTITY, TEXT, survey
-from .totals import find_totals
+from .totals import Totals, find_totals
 
-_BEYOND_DOUBT = np.log(1000)
+_WORTH_ASKING, _BEYOND_DOUBT = np.log([0.1, 1000])
 
 
 class Observations:
@@ -33,7 +33,10 @@ class Observations:
         self._tell("reading.ragged_rows", self.aside[Reason.RAGGED], "warning", "include")
         if not options.keep_totals:
             self._leave_out_undated(grid)
-            self._leave_out_totals(grid)
+        totals = find_totals(grid, self.rows, self.columns)
+        self.total_like = self.rows[totals.rows] + self._first
+        if not options.keep_totals:
+            self._leave_out_totals(totals)
         if len(self._included):
             self.rows = np.union1d(self.rows, self._included)
             self.columns = columns_of(self.rows)
@@ -51,14 +54,15 @@ class Observations:
             if when is not valued[0]:  # a date further right may be a mere remark, such as "pending"
                 self._tell("reading.maybe_undated", rows, "question", "include")
 
-    def _leave_out_totals(self, grid: Grid) -> None:
-        totals = find_totals(grid, self.rows, self.columns)
+    def _leave_out_totals(self, totals: Totals) -> None:
         rows, likely, sure = self.rows[totals.rows], totals.scores > 0, totals.scores > _BEYOND_DOUBT
         self._leave_out(Reason.TOTAL, rows[likely])
         self._tell("reading.sum_rows", rows[sure & ~totals.labelled], "warning", "include")
         doubted = np.where(totals.labelled, totals.scores < np.log(20), ~sure)
         self._tell("reading.maybe_total", rows[likely & doubted], "question", "include")
-        self._tell("reading.maybe_total_kept", rows[~likely], "question", "exclude")
+        self._tell(
+            "reading.maybe_total_kept", rows[~likely & (totals.scores > _WORTH_ASKING)], "question", "exclude"
+        )
 
     def _open(self, rows: Integers) -> Mask:
         """Which of `rows` the user has not declared to be data."""
@@ -74,5 +78,5 @@ class Observations:
         if numbers := (rows[self._open(rows)] + self._first).tolist():
             label = Message(f"reading.{field}", rows=numbers)
             self.notes.append(
-                Notice(key, Cure(label, **{field: frozenset(numbers)}), level=level, rows=numbers)
+                Notice(key, Cure(label, **{field: frozenset(numbers)}), level=level, rows=numbers, answers="")
             )

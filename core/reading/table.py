@@ -31,6 +31,7 @@ class Table:
     rows: Integers  # each data row's number in the user's file
     set_aside: SetAsideRows
     passed_over: SetAsideRows  # the rest of the account: titles above the header, and blank rows
+    total_like: Integers  # the file's rows that may be summaries, whether or not they were left out
     hidden: Mask  # by data row: hidden or filtered out in the workbook
     notes: tuple[Message, ...]
     read_as: ReadOptions
@@ -96,6 +97,7 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
         rows=account.rows + (grid.top + 1),
         set_aside=SetAsideRows(grid, account.aside),
         passed_over=SetAsideRows(grid, account.around),
+        total_like=account.total_like,
         hidden=np.zeros(len(account.rows), bool),
         notes=(*_layout_notes(grid, layout, body, turned), *account.notes),
         read_as=_read_as(habits, header_row, turned, account.columns),

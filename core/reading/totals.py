@@ -15,7 +15,7 @@ from .sums import Evidence, summaries_below
 
 _COLUMNS_CHECKED = 12
 _EDGE = 1000  # in a longer table, the rows between this many at either end are first judged by a sample
-_WORTH_ASKING = np.log(0.1)
+_CONCEIVABLE = np.log(0.02)
 _BY_LABEL = np.log([1, 30, 100, 100])  # what each adds to a match
 _UNMATCHED = np.log([1e-9, 0.1, 3, 3])  # the score of a first or last row by its label alone
 _LOOKS_ODD, _DATED, _INSIDE = np.log([10, 0.03, 0.1])
@@ -43,7 +43,7 @@ def find_totals(grid: Grid, rows: Integers, columns: Sequence[Column]) -> Totals
         if (_scores(values, labels[edges], looks[edges], named) < 0).all():
             return Totals(rows[:0], np.empty(0), np.empty(0, bool))
     scores = _scores(np.array([column.values for column in numeric]).T, labels, looks, named)
-    found = np.flatnonzero(scores > _WORTH_ASKING)
+    found = np.flatnonzero(scores > _CONCEIVABLE)
     return Totals(found, scores[found], labels[found] > Label.NONE)
 
 

@@ -95,7 +95,11 @@ def _sorted_by_y_alone(fit: Fit, sample: Sample) -> bool:
 
 def _deciding(fit: Fit, index: int, leverage: Floats, standard: Floats) -> Message:
     key = "diagnostics.decides_slope" if fit.problem.is_line else "diagnostics.decides_fit"
-    return Message(key, rows=[int(fit.problem.rows[index])], effect=_effect(fit, index, leverage, standard))
+    row, effect = int(fit.problem.rows[index]), _effect(fit, index, leverage, standard)
+    if (table := fit.problem.data.table) and row in table.total_like:
+        cure = Cure(Message("cure.leave_out", rows=[row]), exclude=frozenset([row]))
+        return Notice("reading.total_decides", cure, rows=[row], effect=effect)
+    return Message(key, rows=[row], effect=effect)
 
 
 def _effect(fit: Fit, index: int, leverage: Floats, standard: Floats) -> Message | str:
