@@ -117,7 +117,7 @@ def _guesses(
     for chosen in [x] if x is not None else (as_x[at : at + count] for at in range(len(free) - count + 1)):
         after = chosen[-1].position if chosen else -1
         rest = [column for column in free if column not in chosen]
-        rest.sort(key=lambda column: (doubts[column], column.kind != "number", column.position < after))
+        rest.sort(key=lambda column: (doubts[column], column.tells_time, column.position < after))
         yield from ((chosen, column) for column in ([y] if y else rest))
 
 
@@ -125,18 +125,19 @@ def _doubts(column: Column, fullest: float) -> int:
     """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
-    return 2 * sparse + (column.numbers_rows or bool(_SETTING.fullmatch(column.name)))
+    wordy = np.mean(~np.isnan(column.sampled.values)) < column.filled_share / 2
+    return 2 * (sparse or wordy) + (column.numbers_rows or bool(_SETTING.fullmatch(column.name)))
 
 
 def _dated(column: Column) -> bool:
     return column.kind in _DATED or (
-        column.kind == "number" and column.tells_time and bool(_PERIOD.fullmatch(column.name))
+        column.kind == "number" and column.tells_time and bool(_PERIOD.search(column.name))
     )
 
 
 def _unlikeliness_as_x(column: Column) -> tuple[bool, bool]:
     named_x = re.fullmatch(r"x\d*", column.name, re.IGNORECASE)
-    return not named_x, not (column.kind in _DATED or _PERIOD.fullmatch(column.name))
+    return not named_x, not (_dated(column) or _PERIOD.fullmatch(column.name))
 
 
 def _can_be_fitted(x: list[Column], y: Column) -> bool:

@@ -9,6 +9,7 @@ from ..base.arrays import Integers, Mask, blocks, evenly_spaced
 from ..base.errors import InputError
 from .column import Column
 from .grid import Grid
+from .labels import label_of
 from .layout import Layout
 from .names import is_units_row
 from .options import MAX_CELLS, Habits, ReadOptions
@@ -117,6 +118,7 @@ def _other_tables(
     grid: Grid, layout: Layout, blank: Integers, wordy: Integers, repeats: Integers
 ) -> tuple[int, list[range]]:
     """Where this table ends, and the others. One starts with a title or a header after a blank row."""
+    wordy = np.union1d(wordy, repeats)
     valued = _without(_without(np.arange(grid.height), blank), wordy)
     data = valued[np.searchsorted(valued, layout.start) :]
     if not len(data):
@@ -148,7 +150,8 @@ def _goes_on(
         leading = Column("", grid, layout.value_columns[0], data[at - 2 : at + 1], _NO_HABITS).values
         return bool(np.prod(np.diff(leading)) > 0)
     lone = all(sum(map(bool, grid.texts(row))) <= 1 for row in range(start, data[at]))
-    return (lone and sectioned) or is_units_row(grid.texts(start))
+    summary = any(map(label_of, grid.texts(start)))
+    return (lone and sectioned and not summary) or is_units_row(grid.texts(start))
 
 
 def _comments(grid: Grid, layout: Layout, rows: Integers) -> Integers:

@@ -11,7 +11,7 @@ from .grid import Grid
 from .head import HEAD_ROWS, Head
 from .names import are_units_of, is_units_row, loosely
 from .options import ReadOptions
-from .sorts import TEXT
+from .sorts import DATE, TEXT
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,9 @@ def _runs_across(head: Head, wanted: Sequence[str]) -> bool:
         if row is not None and (len(words) > 1 or column != 0):
             return False
     above = head.sorts[: head.block[0]][head.wide[: head.block[0]]][-1:, head.value_columns]
-    if columns < 3 or 2 * (above == TEXT).sum() > columns:
+    # A wide table's header may have many numbers in it, such as wavelengths, but it starts with names.
+    named = (head.sorts[head.block[0], head.value_columns[:5]] == TEXT).sum() > 1
+    if columns < 3 or named or 2 * (above == TEXT).sum() > columns:
         return False
     labels = (head.sorts[head.block, : head.value_columns[0]] == TEXT).any(axis=1).sum()
     return bool(rows <= 2 or (labels >= rows - 1 and columns > rows))
@@ -124,7 +126,7 @@ def _starts_table(head: Head, row: int, plain_above: Integers, headings: Integer
     """Whether a row of words between rows of values is a new header, not a repeated one or stray words."""
     last = plain_above[-1]
     earlier, texts = headings[headings < last], head.grid.texts(row)
-    if len(head.grid.rows_like(row, earlier, head.used_columns)) or is_units_row(texts):
+    if len(head.grid.rows_like(row, earlier, np.union1d(head.used_columns, [1]))) or is_units_row(texts):
         return False
     if len(set(texts) - {""}) < min(2, len(head.used_columns)):
         return False
@@ -153,6 +155,8 @@ def _best_header(head: Head, stack: list[int]) -> int | None:
 
     def merit(row: int) -> tuple[float, int]:
         cover = head.filled[row, head.value_columns[1:]].sum() + head.cover[row] / 1000
+        if head.filled[row].sum() > 2 * len(head.used_columns) and (head.sorts[row] == DATE).any():
+            return cover - 1, row  # a line about the run, wider than the table
         texts, under_names = head.grid.texts(row), row - 1 in stack and not head.fits[row - 1]
         if is_units_row(texts) or (under_names and are_units_of(head.grid.texts(row - 1), texts)):
             return cover - 0.75, -row

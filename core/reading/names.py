@@ -57,7 +57,7 @@ def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
 
 def unsplit(names: list[str], width: int) -> list[str]:
     """A header that spaces split into more than `width` names, if it can be put together again."""
-    if len(names) <= width:
+    if len(names) <= width and names[:1] != ["#"]:
         return names
     joined = re.sub(r"\t(?=[(\[])", " ", "\t".join(names))  # Time (s) is one name
     names = re.sub(r"^(#+|%|//|\w+:)\t", "", joined).split("\t")

@@ -46,13 +46,13 @@ class Shapes:
         encoded = arrow.strings(_zeroed(data), offsets).dictionary_encode()
         self._texts = texts
         self._written: list[str] = encoded.dictionary.to_pylist()
-        self._codes = arrow.to_numpy(encoded.indices)
+        self.codes = arrow.to_numpy(encoded.indices)
         self.forms = [form.translate(_PLAIN) for form in self._written]
-        self.counts: list[int] = np.bincount(self._codes, minlength=len(self.forms)).tolist()
+        self.counts: list[int] = np.bincount(self.codes, minlength=len(self.forms)).tolist()
 
     def each(self, judge: Callable[[str], int]) -> NDArray[np.int16]:
         """What `judge` says of each cell's shape."""
-        return np.array([judge(form) for form in self.forms], np.int16).take(self._codes)
+        return np.array([judge(form) for form in self.forms], np.int16).take(self.codes)
 
     def groups(self, read: Callable[[str], Meaning | None]) -> Iterator[tuple[Meaning, Group]]:
         """The cells of each shape that `read` finds a meaning in, a block at a time."""
@@ -60,7 +60,7 @@ class Shapes:
         if not meanings:
             return
         narrow: Any = np.min_scalar_type(len(self.forms))  # NumPy sorts small integers by counting
-        order, ends = np.argsort(self._codes.astype(narrow), kind="stable"), np.cumsum(self.counts)
+        order, ends = np.argsort(self.codes.astype(narrow), kind="stable"), np.cumsum(self.counts)
         for code, meaning in meanings.items():
             rows = order[ends[code] - self.counts[code] : ends[code]]
             places = np.cumsum([len(character.encode()) for character in self._written[code]]) - 1

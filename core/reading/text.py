@@ -69,7 +69,7 @@ def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message
     if (at := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, at) + 1
         notes = [Notice("reading.bytes_replaced", *cures, encoding=encoding, line=line)]
-    elif not stated and not encoding.startswith("utf-8"):
+    elif not stated and not encoding.startswith("utf-8") and not data.isascii():
         notes = [Notice("reading.encoding_guessed", *cures[:1], level="remark", encoding=encoding)]
     return text.lstrip("\ufeff").encode(errors="replace"), encoding, tuple(notes)
 

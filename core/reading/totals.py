@@ -112,9 +112,11 @@ def _witnesses(grid: Grid, rows: Integers, columns: Sequence[Column]) -> tuple[I
     dated = np.zeros(len(rows), bool)
     for column in columns[:30]:
         shapes = grid.cells(rows[at], [column.index]).shapes
-        if ((found := shapes.each(label_of)) > Label.NONE).sum() <= max(2, 0.8 * len(rows)):
-            common = np.bincount(found, minlength=len(Label)) > max(2, 0.6 * len(rows))  # a category
-            labels[at] = np.maximum(labels[at], np.where(common[found], Label.NONE, found))
+        found, repeats = shapes.each(label_of), np.diff(shapes.codes, prepend=-1, append=-1) == 0
+        # A word that most rows have is a category, as is std down the standards.
+        category = np.bincount(found)[found] > max(2, 0.6 * len(rows))
+        category |= (found == Label.HINT) & (repeats[1:] | repeats[:-1]) & (len(at) == len(rows))
+        labels[at] = np.maximum(labels[at], np.where(category, Label.NONE, found))
         if column is columns[0] or column.sampled.kind == "text":
             builds = shapes.each(build_of)
             odd[at] |= (np.bincount(builds)[builds] <= 0.4 * len(at)) & (column.filled_share > 0.5)

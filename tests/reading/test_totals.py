@@ -47,6 +47,7 @@ def test_closing_summaries_are_set_aside(ending):
         ],
         "n,x,y\nShell,9,20\nTotal,5,11\nBP,7,15\nEni,3,8\n",
         "n,x,y\nGood,9,20\nAverage,5,11\nPoor,1,3\nAverage,6,12\n",
+        "n,x,y\nstd,1,10\nstd,2,19\nstd,8,80\nu,,30\nu,,35\nu,,32\n",
         "n,x,y\nTotal,1,2\nTotal,2,5\nTotal,3,7\n",
         "x,y,note\n1,2,\n2,5,\n4,9,average of two runs\n",
         "x,y,,,\n1,2,,Total,13\n2,4,,Mean,4.3\n3,7,,Slope,2.5\n",
