@@ -65,6 +65,7 @@ READING = (
     Option("decimal", One(choices=[".", ","]), "MARK", '"." or ","'),
     Option("encoding", One(), "NAME", "such as utf-8, utf-16, cp932 or cp1252"),
     Option("date_order", One(choices=["mdy", "dmy", "ymd"])),
+    Option("fill_down", Switch(), help="whether a blank x stands for the value above it"),
     Option("layout", One(choices=["columns", "rows"]), help="whether x and y run down or across"),
     Option("months", Switch(), help="whether 202504 and 2025.10 are months"),
     Option("keep_totals", Switch(), help="fit rows that look like totals"),

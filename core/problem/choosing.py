@@ -125,7 +125,7 @@ def _doubts(column: Column, fullest: float) -> int:
     """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
-    wordy = np.mean(~np.isnan(column.sampled.values)) < column.filled_share / 2
+    wordy = float(np.mean(~np.isnan(column.sampled.values))) < column.filled_share / 2
     return 2 * (sparse or wordy) + (column.numbers_rows or bool(_SETTING.fullmatch(column.name)))
 
 
