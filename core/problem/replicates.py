@@ -45,4 +45,4 @@ def _replicates(x: Column, y: Column, under: Mask, sources: Integers) -> Mask:
     within = within[~np.isnan(within)]
     even = np.ptp(sizes[:-1]) == 0
     alike = len(within) > 0 and np.median(within) < np.nanmean(between) * (1 if even else 0.5)
-    return under if alike else np.zeros_like(under)
+    return np.asarray(under & alike)
