@@ -9,6 +9,7 @@ from ..base.display import address_of, place_of
 from ..base.distributions import checked_level
 from ..base.errors import InputError
 from ..base.notices import Cure
+from ..formula.of_rows import columns_named, with_columns_renamed
 from ..problem.data import Data, typed_bounds, typed_number
 from ..problem.model import MODELS, WEIGHT_RULES, Model
 from ..reading import ReadOptions
@@ -16,7 +17,7 @@ from ..reading import ReadOptions
 Named = tuple[tuple[str, str], ...]  # names with what was typed for each
 
 # These name rows of one table, and would hit other observations in another.
-OF_THE_DATA = ("exclude", "edits")
+OF_THE_DATA = ("exclude", "include", "edits")
 OF_THE_FORMULA = ("start", "bounds", "fixed")
 
 
@@ -26,6 +27,8 @@ class Analysis(ReadOptions):
 
     edits: Named = ()  # by the cell's address
     exclude: frozenset[int] = frozenset()
+    calculated: Named = ()  # each column's name and formula
+    where: tuple[str, ...] = ()  # conditions, which must all hold
 
     x: tuple[str, ...] = ()  # guessed if there are none, as is y
     against_order: bool = False
@@ -78,7 +81,10 @@ class Analysis(ReadOptions):
 
     @property
     def named_columns(self) -> list[str]:
-        return [name for name in (*self.x, self.y, self.weight_column) if name is not None]
+        """Those of the file's own that have a role, then those that a calculated column needs."""
+        names = [name for name in (*self.x, self.y, self.weight_column) if name is not None]
+        needed = [name for _, formula in self.calculated for name in columns_named(formula)]
+        return [name for name in dict.fromkeys([*names, *needed]) if name not in dict(self.calculated)]
 
     @property
     def edited_rows(self) -> set[int]:
@@ -111,6 +117,10 @@ class Analysis(ReadOptions):
         for rivals in (("x", "against_order"), ("intercept", "intercept_at")):
             if changes.keys() & rivals:
                 lapsed += rivals
+        for name, other in (("exclude", "include"), ("include", "exclude")):
+            if name in changes and other not in changes:  # a row is left out or kept, never both
+                changes[other] = getattr(self, other) - changes[name]
+                break
         return replace(self.without(*lapsed), **changes)
 
     def without(self, *names: str) -> Self:
@@ -144,6 +154,14 @@ class Analysis(ReadOptions):
         weights = self.weight_rule or renamed(self.weights)
         return replace(self, x=x, y=renamed(self.y), weights=weights, subtract=subtract)
 
+    def with_formulas_renamed(self, names: Mapping[str, str | None]) -> Self:
+        """A formula whose column is gone stays as typed, for its refusal to name."""
+        return replace(
+            self,
+            where=tuple(with_columns_renamed(text, names) for text in self.where),
+            calculated=tuple((name, with_columns_renamed(text, names)) for name, text in self.calculated),
+        )
+
     def with_rows_renumbered(self, numbers: Mapping[int, int]) -> Self:
         """For a table that has gained or lost rows. What belongs to a row without a new number lapses."""
         places = ((place_of(address), text) for address, text in self.edits)
@@ -153,6 +171,7 @@ class Analysis(ReadOptions):
                 (address_of(numbers[row], column), text) for (row, column), text in places if row in numbers
             ),
             exclude=frozenset(numbers[row] for row in self.exclude if row in numbers),
+            include=frozenset(numbers[row] for row in self.include if row in numbers),
             header_row=self.header_row and numbers.get(self.header_row),
         )
 

@@ -27,7 +27,16 @@ CELLS = (
     Option("against_order", Switch(), help="take 1, 2, 3… as x"),
     Option("y", One(), "COL"),
     Option("exclude", Rows(), "ROW[-ROW]", "leave a row or a run of rows out; repeatable"),
+    Option("include", Rows(), "ROW[-ROW]", "fit a row that was taken for a total or a note; repeatable"),
     Option("edits", Named("--edit B4=33.5"), "CELL=TEXT", "fit as if a cell held this; repeatable", "edit"),
+    Option("where", Several(), "FORMULA", "fit only rows that meet this, such as [t]>=0.7; repeatable"),
+    Option(
+        "calculated",
+        Named("--column T2=([time]/10)^2"),
+        "NAME=FORMULA",
+        "add a calculated column; repeatable",
+        "column",
+    ),
 )
 MODEL = (
     Option("model", One(), "M", "linear (the default), poly2 to poly10, exp, log, power, or a formula"),
@@ -60,6 +69,7 @@ QUESTIONS = (
 )
 READING = (
     Option("sheet", One(), "NAME"),
+    Option("cells", One(), "D1:E40", "read these cells alone", "range"),
     Option("header_row", One(int), "ROW", "0 for no header"),
     Option("separator", One(spelled=_SEPARATORS), "CHARACTER", 'or "tab" or "space"'),
     Option("decimal", One(choices=[".", ","]), "MARK", '"." or ","'),
@@ -68,6 +78,7 @@ READING = (
     Option("fill_down", Switch(), help="whether a blank x stands for the value above it"),
     Option("layout", One(choices=["columns", "rows"]), help="whether x and y run down or across"),
     Option("months", Switch(), help="whether 202504 and 2025.10 are months"),
+    Option("missing", Several(), "TEXT", "a value that stands for a gap; repeatable"),
     Option("keep_totals", Switch(), help="fit rows that look like totals"),
 )
 GROUPS = {

@@ -5,17 +5,19 @@ It is JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which h
 
 import io
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from ..base.display import in_full
+from ..reading import ReadOptions
 from .choices import OF_THE_DATA, Analysis
-from .options import READING
 from .results import Results
 from .saving import AS_EXPORTED, Saved
 
 _PART = "docProps/custom.xml"
 _LARGEST_PART = 50_000_000
 _PIECE = 255
+# The exported rows are the outcome of these.
+_DONE_ALREADY = (*OF_THE_DATA, "against_order", "where", "calculated", *(f.name for f in fields(ReadOptions)))
 
 
 def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[str, str]:
@@ -24,7 +26,7 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
     count, amounts = len(problem.x), problem.subtracted
     y, *weights = headers[count:]
     analysis = replace(
-        _with_plain_questions(results).without(*OF_THE_DATA, "against_order", *(o.field for o in READING)),
+        _with_plain_questions(results).without(*_DONE_ALREADY),
         **AS_EXPORTED,
         sheet=sheet,
         x=tuple(headers[:count]),

@@ -10,9 +10,11 @@ from ..base.display import column_letter, in_full
 from ..base.messages import Language, Message
 from ..base.tabular import Tabular
 from ..formula import Number, subtract, to_excel
+from ..problem.calculated import Calculated
 from ..problem.conversions import converted, counted, days_behind
 from ..problem.data import Data, Variable
 from ..problem.model import x_symbols
+from ..reading import Column
 from .equation import equation_tree
 from .fit import Fit
 
@@ -42,7 +44,7 @@ def formula_to_copy(fit: Fit) -> FormulaToCopy:
         cells = [f"{column_letter(index)}2" for index in range(len(data.x))]
         return FormulaToCopy(formula_on(fit, cells), Message("sheets.formula_on_cells", cells=cells))
     place = _Place(data)
-    from_cells = [converted(data.table, x.column, place.cell(x)) if x.column else None for x in data.x]
+    from_cells = [place.from_cells(x.column) if x.column else None for x in data.x]
     if text := _usable(fit, from_cells):
         return FormulaToCopy(text, place.start)
     from_places = [found or place.in_order(x) for found, x in zip(from_cells, data.x, strict=True)]
@@ -75,6 +77,14 @@ class _Place:
         column = variable.column or self.data.y.column
         assert column is not None
         return self.address(column.position, lock)
+
+    def from_cells(self, column: Column) -> str | None:
+        """A calculated column is not on the user's sheet, so its formula is written out."""
+        if not isinstance(column, Calculated):
+            cell = self.address(column.position)
+            return cell if column.kind == "text" else converted(self.table, column, cell)
+        inputs = {name: self.from_cells(each) or "" for name, each in column.formula.columns.items()}
+        return f"({to_excel(column.formula.tree, inputs)})" if all(inputs.values()) else None
 
     def by_row(self, variable: Variable) -> Floats:
         """A value for each row of the sheet from the first on; NaN for a total or a blank line."""

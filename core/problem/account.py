@@ -10,7 +10,8 @@ import numpy as np
 from ..base.arrays import Mask
 from ..base.display import shown
 from ..base.messages import Message
-from .data import Variable
+from .data import Data, Variable
+from .filtering import Condition
 from .posing import Problem
 
 
@@ -62,7 +63,9 @@ def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
     reasons: dict[tuple[Variable, str], Message] = {}
     for index in np.flatnonzero(unused).tolist():
         reason = by_user
-        if gap := next((variable for variable in data.variables if math.isnan(variable.values[index])), None):
+        if failed := _failed(data, index):
+            reason = failed.reason
+        elif gap := _gap(data, index):
             cell = gap, gap.column.text(index) if gap.column else ""
             reason = reasons.get(cell) or reasons.setdefault(cell, gap.gap_reason(index))
         if data.table is not None:
@@ -70,3 +73,22 @@ def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
         else:
             text = ", ".join(shown(variable.values[index], variable.kind) for variable in data.variables)
         yield Skipped(int(data.rows[index]), text, reason)
+
+
+def reason_not_fitted(data: Data, index: int) -> Message | None:
+    """For a row that the user did not leave out by its number."""
+    if failed := _failed(data, index):
+        return failed.reason
+    gap = _gap(data, index)
+    return gap.gap_reason(index) if gap else None
+
+
+def _failed(data: Data, index: int) -> Condition | None:
+    """A gap in x or y is the better reason, where a condition on those fails for it."""
+    gap = _gap(data, index)
+    conditions = (each for each in data.conditions if not (gap and gap.name in each.names))
+    return next((each for each in conditions if not each.holds(data.rows[[index]])[0]), None)
+
+
+def _gap(data: Data, index: int) -> Variable | None:
+    return next((variable for variable in data.variables if math.isnan(variable.values[index])), None)

@@ -46,6 +46,12 @@ _DATE_SPELLING = {"年": "-", "月": "-", "日": "", "/": "-", ".": "-", "T": " 
 _MINUS_SIGNS = ("▲", "△", "−", "－", "(")
 
 
+def file_width(table: "Table") -> int:
+    """Columns from this position on were typed in or calculated here, and are not on the user's sheet."""
+    sheet = table.sheet
+    return sheet.top + sheet.height if table.read_as.layout == "rows" else sheet.left + sheet.width
+
+
 def days_behind(table: "Table", column: "Column") -> int:
     """How far the workbook's own serial numbers for this column lie below ours."""
     return _DAYS_TO_1904 if table.from_1904 and column.kind in CALENDAR_KINDS else 0
@@ -55,6 +61,8 @@ def holds_its_values(table: "Table", column: "Column", rows: Mask) -> bool:
     """Whether these cells hold, for Excel, the very numbers that were read."""
     if days_behind(table, column) or column.sampled.periods or _passes_midnight(column):
         return False
+    if column.position >= file_width(table):
+        return False
     if (stored := column.stored_as_values) is not None:
         return bool(stored[rows].all())
     pattern = _PLAIN_TO_EXCEL.get(column.kind)
@@ -63,6 +71,8 @@ def holds_its_values(table: "Table", column: "Column", rows: Mask) -> bool:
 
 def converted(table: "Table", column: "Column", cell: str) -> str | None:
     """The column's value from `cell` alone, fit to stand anywhere in a formula. None if there is no way."""
+    if column.position >= file_width(table):
+        return None
     sample = evenly_spaced(len(column.values), _CELLS_TRIED)
     sample = sample[np.isfinite(column.values[sample])]
     if not len(sample):

@@ -18,6 +18,7 @@ from ..base.messages import Message
 
 if TYPE_CHECKING:
     from ..reading import Column, Table
+    from .filtering import Condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,7 @@ class Data:
     table: Table | None = None
     notes: tuple[Message, ...] = ()
     numbered: Integers | None = None  # the file's row numbers, where arrays still carry them
+    conditions: tuple[Condition, ...] = ()  # that a row must meet to be fitted
 
     @cached_property
     def rows(self) -> Integers:
@@ -77,6 +79,23 @@ class Data:
     @property
     def variables(self) -> tuple[Variable, ...]:
         return (*self.x, self.y) if self.weights is None else (*self.x, self.y, self.weights)
+
+    @cached_property
+    def wanted(self) -> Mask:
+        """By row, whether it meets every condition."""
+        return self.meeting(self.conditions)
+
+    def meeting(self, conditions: Sequence[Condition]) -> Mask:
+        met = np.ones(len(self.y.values), bool)
+        for condition in conditions:
+            met &= condition.holds(self.rows)
+        return met
+
+    @cached_property
+    def may_ask(self) -> Mask:
+        """A condition on x or y only narrows the fit. One on a lot also keeps other lots' unknowns out."""
+        own = {variable.name for variable in (*self.x, self.y)}
+        return self.meeting([each for each in self.conditions if not own.issuperset(each.names)])
 
     def check_points(self, *points: Sized) -> None:
         """Each must have one entry for each x column."""

@@ -47,9 +47,13 @@ class Problem:
 
     @cached_property
     def excluded(self) -> Integers:
-        """The indices into `data` of the rows that the user left out."""
-        unused = np.flatnonzero(~self.used)
-        return unused[np.isin(self.data.rows[unused], list(self.left_out))]
+        """The indices into `data` of the rows that the user left out, one by one or by a filter."""
+        data, unused = self.data, np.flatnonzero(~self.used)
+        chosen = np.isin(data.rows[unused], list(self.left_out))
+        if data.conditions:
+            complete = np.all([np.isfinite(each.values[unused]) for each in (*data.x, data.y)], axis=0)
+            chosen |= np.where(complete, ~data.wanted[unused], ~data.may_ask[unused])
+        return unused[chosen]
 
     @cached_property
     def asking(self) -> tuple[Integers, Integers]:
@@ -155,8 +159,10 @@ def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
     """Drop each row that has a gap or was left out, and refuse what cannot be fitted."""
     design = design_of(model, [variable.name for variable in data.x])
     used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
-    if unknown := sorted(set(left_out) - set(data.rows[~used].tolist() if left_out else ())):
+    if unknown := _unknown_rows(data, left_out, used):
         raise InputError("input.unknown_rows", rows=unknown)
+    if data.conditions:
+        used &= data.wanted
     for variable in data.variables:
         if not all(map(math.isfinite, variable.extent)):
             _refuse_rows(np.isinf(variable.values) & used, data.rows, "input.infinite", column=variable.name)
@@ -169,6 +175,18 @@ def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
     _check_weights(problem)
     _check_terms(problem)
     return problem
+
+
+def _unknown_rows(data: Data, left_out: Collection[int], kept: Mask) -> list[int]:
+    """A run may cross a total or a blank line, and a row stays left out while another range is chosen."""
+    unknown = set(left_out) - set(data.rows[~kept].tolist() if left_out else ())
+    if data.table is None:
+        return sorted(unknown)
+    sheet, header = data.table.sheet, data.table.read_as.header_row
+    last = sheet.left + sheet.width if data.table.read_as.layout == "rows" else sheet.top + sheet.height
+    if data.table.read_as.cells or data.table.edits:
+        return []
+    return sorted(row for row in unknown if row == header or not 0 < row <= last)
 
 
 def centre_of(variable: Variable, degree: int = 1) -> float:
@@ -210,6 +228,9 @@ def _refuse_rows(faulty: Mask, rows: Integers, key: str, *cures: Cure, **values:
 
 def _check_size(problem: Problem) -> None:
     needed = max(2, len(problem.unknowns))
+    if problem.n < needed and problem.data.conditions and not problem.data.wanted.all():
+        conditions = [condition.text for condition in problem.data.conditions]
+        raise InputError("rows.too_few", count=problem.n, needed=needed, conditions=conditions)
     if problem.n < needed:
         names = [variable.name for variable in problem.data.variables]
         raise InputError("input.too_few_rows", count=problem.n, needed=needed, columns=names)

@@ -7,17 +7,17 @@ from hashlib import sha256
 import numpy as np
 
 from ..base.arrays import Integers
-from ..base.display import place_of
+from ..base.display import column_letter, place_of
 from ..base.errors import InputError
 from ..base.notices import Notice
 from .column import Column
 from .grid import Grid
-from .options import Habits
+from .options import Habits, area_of
 from .table import Table
 
 Typed = Mapping[tuple[int, int], str]  # by row and column of a grid
 
-_MOST_NEW_ROWS = 100_000
+_MOST_NEW_ROWS, _MOST_NEW_COLUMNS = 100_000, 100
 
 
 def digest_of(table: Table) -> str:
@@ -31,10 +31,19 @@ def digest_of(table: Table) -> str:
 
 
 def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
-    """`edits` are addresses with texts in the file's own spelling. Typing in a blank row adds it."""
+    """`edits` are addresses with texts in the file's own spelling. A blank row or column typed in joins."""
     if not edits:
         return table
-    typed = {_place(table, address): text for address, text in edits}
+    places = {address: _place(table, address) for address, _ in edits}
+    typed = {place: text for address, text in edits if (place := places[address])}
+    outside = [address for address, place in places.items() if place is None]
+    notes = list(table.notes)
+    if outside:
+        notes.append(
+            Notice("data.outside", level="remark" if table.read_as.cells else "warning", cells=outside)
+        )
+    if not typed:
+        return replace(table, notes=tuple(notes), edits=edits)
     grid = _typed_over(table._grid, typed)
     rows = _data_rows(table, grid, {row for row, _ in typed})
     header = (table.read_as.header_row or 0) - grid.top - 1
@@ -44,30 +53,54 @@ def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
         )
         for old in table.columns
     ]
-    numbers = rows + grid.top + 1
-    notice = Notice("analysis.edited", level="remark", count=len(edits), cells=[cell for cell, _ in edits])
+    names = list(table._names)
+    habits = Habits(table.read_as, grid.separator, table.read_as.decimal)
+    new = {index for (row, index), text in typed.items() if text.strip() and row >= header}
+    for index in sorted(new - {column.index for column in columns}):
+        name = typed.get((header, index), "").strip() or column_letter(grid.left + index)
+        columns.append(Column(name, grid, index, rows, habits))
+        names.append([name])
+    numbers, inside = rows + grid.top + 1, [address for address, place in places.items() if place]
+    notes.append(Notice("analysis.edited", level="remark", count=len(inside), cells=inside))
     return replace(
         table,
         columns=columns,
         rows=numbers,
         hidden=np.isin(numbers, table.rows[table.hidden]),
-        notes=(*table.notes, notice),
+        notes=tuple(notes),
         edits=edits,
         _grid=grid,
+        _names=names,
     )
 
 
-def _place(table: Table, address: str) -> tuple[int, int]:
+def upright(table: Table, row: int, column: int) -> tuple[int, int]:
+    """A cell's row from 1 and column from 0, as a table that runs across has them; and the reverse."""
+    return (column + 1, row - 1) if table.read_as.layout == "rows" else (row, column)
+
+
+def in_file(table: Table, row: int, column: int) -> str:
+    """The text of any cell of the sheet, before any edit."""
+    sheet = table.sheet
+    row, column = row - 1 - sheet.top, column - sheet.left
+    return sheet.text(row, column) if 0 <= row < sheet.height and column >= 0 else ""
+
+
+def _place(table: Table, address: str) -> tuple[int, int] | None:
+    """None outside the table. Such an edit waits, since another range or separator may take it in again."""
     grid = table._grid
     try:
-        number, position = place_of(address)
+        row, column = place_of(address)
     except ValueError:
         raise InputError("analysis.bad_edit", cell=address) from None
-    row, column = (position, number - 1) if table.read_as.layout == "rows" else (number - 1, position)
-    row, column = row - grid.top, column - grid.left
-    if not (0 <= row < grid.height + _MOST_NEW_ROWS and 0 <= column < grid.width):
-        raise InputError("analysis.bad_edit", cell=address)
-    return row, column
+    if table.read_as.cells:
+        rows, columns = area_of(table.read_as.cells)
+        if row - 1 not in rows or column not in columns:
+            return None
+    number, position = upright(table, row, column)
+    row, column = number - 1 - grid.top, position - grid.left
+    inside = 0 <= row < grid.height + _MOST_NEW_ROWS and 0 <= column < grid.width + _MOST_NEW_COLUMNS
+    return (row, column) if inside else None
 
 
 def _data_rows(table: Table, grid: Grid, touched: set[int]) -> Integers:
@@ -100,6 +133,7 @@ def _typed_over(grid: Grid, typed: Typed) -> Grid:
     """Only the rows that were typed in are taken apart, so an edit costs little among a million."""
     grid = _lengthened(grid, max(row for row, _ in typed) + 1)
     end = (grid.separator or "\t").encode()[:1]
+    width = max(grid.width, *(column + 1 for _, column in typed))
     lengths, counts = np.diff(grid.starts), np.diff(grid.firsts)
     pieces, done, short = [], 0, []
     for row in sorted({row for row, _ in typed}):
@@ -107,7 +141,7 @@ def _typed_over(grid: Grid, typed: Typed) -> Grid:
         cells = [
             grid.data[grid.starts[at] : grid.starts[at + 1] - 1].rstrip(b"\r") for at in range(first, stop)
         ]
-        cells += [b""] * (grid.width - len(cells))
+        cells += [b""] * (width - len(cells))
         for column in range(len(cells)):
             if (row, column) in typed:
                 cells[column] = typed[row, column].encode(errors="replace")

@@ -40,6 +40,7 @@ class SetAsideRows(Sequence[SetAside]):
         rows = np.concatenate([np.empty(0, np.int64), *by_reason.values()])
         order = np.argsort(rows)
         self.grid_rows = rows[order]
+        self.numbers = self.grid_rows + (grid.top + 1)  # in the user's file
         self._grid, self._reasons = grid, list(by_reason)
         self._codes = np.repeat(np.arange(len(by_reason)), list(map(len, by_reason.values())))[order]
 

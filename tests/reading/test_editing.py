@@ -56,10 +56,17 @@ def test_a_workbook_and_a_table_that_runs_across():
     assert across.column("y").values.tolist() == [2, 4, 6, 8, 11]
 
 
-@pytest.mark.parametrize("cell", ["C2", "B0", "nonsense", "A999999"])
-def test_a_cell_outside_the_table_is_refused(cell):
+@pytest.mark.parametrize("cell", ["B0", "nonsense"])
+def test_what_is_no_address_is_refused(cell):
     with pytest.raises(InputError, match="cannot be edited"):
         after_typing("x,y\n1,2\n2,3\n", **{cell: "1"})
+
+
+@pytest.mark.parametrize("cell", ["ZZ2", "A999999"])
+def test_an_edit_far_from_the_table_changes_nothing_and_says_so(cell):
+    table = after_typing("x,y\n1,2\n2,3\n", **{cell: "1"})
+    assert table.grid() == [["x", "y"], ["1", "2"], ["2", "3"]]
+    assert [(note.code, note.level) for note in table.notes] == [("outside", "warning")]
 
 
 def test_the_digest_follows_the_cells_and_not_how_they_are_saved():
