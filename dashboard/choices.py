@@ -1,14 +1,12 @@
 """The controls for x, y and the model."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from sixfit.analysis.choices import Analysis
-from sixfit.analysis.preparing import columns_of
-from sixfit.base.errors import InputError
+from sixfit.analysis.preparing import with_guesses
 from sixfit.base.messages import Translator
 from sixfit.base.tabular import text_of
 from sixfit.formula import PRESETS
@@ -26,7 +24,7 @@ _BUILT_IN = ("linear", "polynomial", "exp", "log", "power")
 
 def show(source: Source, table: Table, t: Translator) -> None:
     """Nothing is checked here, so an error hides no control."""
-    analysis = _with_guesses(source.analysis, table)
+    analysis = with_guesses(source.analysis, table)
     chosen = [name for name in (*analysis.x, analysis.y) if name]
     names = list(dict.fromkeys([*(column.name for column in numeric_columns(table)), *chosen]))
     _x_and_y(source, analysis, names, t)
@@ -56,14 +54,6 @@ def show(source: Source, table: Table, t: Translator) -> None:
                 lambda on: source.change(solver_defaults=on),
             ),
         )
-
-
-def _with_guesses(analysis: Analysis, table: Table) -> Analysis:
-    """With x and y as a run takes them, or as it would for a plain line if the model is at fault."""
-    for attempt in (analysis, Analysis(x=analysis.x, against_order=analysis.against_order, y=analysis.y)):
-        with suppress(InputError):
-            return analysis.naming(columns_of(table, attempt))
-    return analysis
 
 
 def _change_columns(source: Source, shown: Analysis, **changes: Any) -> None:

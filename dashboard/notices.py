@@ -14,6 +14,11 @@ from .widgets import literal
 from .workspace import Source
 
 _SHOWN_AT_ONCE = 2
+_WAYS_BACK = {
+    "exclude": Cure("cure.put_back", exclude=frozenset()),
+    "where": Cure("rows.remove_filters", where=()),
+    "cells": Cure("data.read_whole_sheet", cells=None),
+}
 
 
 def show_warnings(notices: Sequence[Notice], source: Source, t: Translator) -> None:
@@ -39,9 +44,28 @@ def show_notices(notices: Sequence[Notice], source: Source, t: Translator, name:
 
 def show_refusal(refusal: Notice, source: Source, t: Translator) -> None:
     show_notes([refusal], t)
-    put_back = [Cure("cure.put_back", exclude=frozenset())] if source.analysis.exclude else []
+    ways_back = [cure for name, cure in _WAYS_BACK.items() if getattr(source.analysis, name)]
     with st.container(horizontal=True):
-        show_cures([*refusal.cures, *put_back], source, t, "refusal")
+        show_cures([*refusal.cures, *ways_back], source, t, "refusal")
+        if source.can_undo:
+            st.button(t("data.undo"), key="undo", icon=":material/undo:", on_click=_undo, args=(source,))
+
+
+def show_filters(source: Source, t: Translator) -> None:
+    """No filter works unseen, and a press removes it."""
+    if not (conditions := source.analysis.where):
+        return
+    with st.container(horizontal=True, key="filters"):
+        for place, condition in enumerate(conditions):
+            cure = Cure("data.remove_filter", where=conditions[:place] + conditions[place + 1 :])
+            st.button(
+                literal(condition),
+                key=f"filter-{place}",
+                help=t(cure.label),
+                icon=":material/filter_alt_off:",
+                on_click=_apply,
+                args=(source, cure),
+            )
 
 
 def show_cures(cures: Sequence[Cure], source: Source, t: Translator, name: str) -> None:
@@ -52,6 +76,12 @@ def show_cures(cures: Sequence[Cure], source: Source, t: Translator, name: str) 
 def _has_button(cure: Cure) -> bool:
     """For a value that the user must give, the button opens the panel where its control is hidden."""
     return cure.complete or any(option.field in cure.changes for option in READING)
+
+
+def _undo(source: Source) -> None:
+    source.undo()
+    keep()
+    st.rerun()
 
 
 def _apply(source: Source, cure: Cure) -> None:

@@ -6,12 +6,13 @@ import streamlit as st
 
 from sixfit.base.messages import Message, Translator
 from sixfit.base.tabular import Tabular
-from sixfit.present.markup import Tone, notes_html, part, table_html
+from sixfit.present.markup import Tone, part, table_html
 from sixfit.present.sections import Section
 from sixfit.present.spelling import formula_with
 
 from .clipboard import copy_button
-from .work import Work
+from .links import linked_notes
+from .work import Desk, Work
 
 MOST_ROWS_SHOWN = 100
 _ROWS_WITHOUT_SCROLLING = 16
@@ -22,7 +23,7 @@ def show_heading(text: str) -> None:
 
 
 def show_notes(notes: Iterable[Message], t: Translator, tone: Tone | None = None) -> None:
-    if html := notes_html(notes, t, tone).strip():
+    if html := linked_notes(notes, t, tone).strip():
         st.html(html)
 
 
@@ -50,7 +51,7 @@ def show_section(section: Section, work: Work) -> None:
 
 
 def show_copy(
-    tables: Callable[[], Sequence[Tabular]], name: str, work: Work, label: str = "page.copy"
+    tables: Callable[[], Sequence[Tabular]], name: str, work: Desk, label: str = "page.copy"
 ) -> None:
     """Two ways back into Excel, each with every row and every digit."""
     t, decimal = work.t, work.decimal

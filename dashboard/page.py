@@ -1,7 +1,7 @@
 """The page's order: the table and the choices on the left, one view of the results on the right."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,13 +11,12 @@ from sixfit.base.messages import LANGUAGES, Language, Translator
 from sixfit.present.markup import results_css
 from sixfit.reading import Table
 
-from . import checking, choices, editor, reading, sources
+from . import checking, choices, reading, sources
 from .keeping import keep, meet_the_tab
-from .notices import show_refusal
-from .views import VIEWS, show_view
+from .links import follow_links
+from .views import VIEWS, data, show_or_refuse, show_view
 from .widgets import switch
 from .wording import streamlit_words
-from .work import work_on
 from .workspace import Source
 
 _LANGUAGE_NAMES = {"en": "English", "ja": "日本語"}
@@ -46,30 +45,27 @@ def show_page() -> None:
         sheets, chooser = st.container(), st.container()
     progress = results.empty()
 
-    table = None
-    outcome: Table | InputError
+    table, refusal = None, None
     try:
-        outcome = table = reading.read(source, t, progress)
+        table = reading.read(source, t, progress)
         with chooser:
             choices.show(source, table, t)
     except InputError as error:
-        outcome = error
+        refusal = error
     with sheets:
         reading.show_sheets(source, t)
     with below:
         reading.show_panel(source, table, t)
-        if table:
-            editor.show(source, table, t)
-        editor.show_undo(source, t)
         sources.show_start_over(t)
     keep()
     with results:
-        _results(source, outcome, t)
+        _results(source, table, refusal, t)
 
 
 @st.fragment
-def _results(source: Source, table: Table | InputError, t: Translator) -> None:
+def _results(source: Source, table: Table | None, refusal: InputError | None, t: Translator) -> None:
     """Reruns alone. A control in here that changes more than a question asks for the page with `st.rerun`."""
+    follow_links()
     view = switch(t("page.view"), VIEWS, "view", lambda view: t(f"page.view_{view}"))
     with st.container(key="results"):
         if view == "fit":
@@ -78,12 +74,10 @@ def _results(source: Source, table: Table | InputError, t: Translator) -> None:
             from .views.explain import show_check
 
             show_check(source, t)
-        try:
-            if isinstance(table, InputError):
-                raise table
-            show_view(view, work_on(source, table, t))
-        except InputError as error:
-            show_refusal(error.message, source, t)
+        if view == "data":
+            data.show(source, table, refusal, t)
+        else:
+            show_or_refuse(partial(show_view, view), source, table, refusal, t)
 
 
 def _masthead() -> Translator:

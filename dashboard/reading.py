@@ -7,8 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
+from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
-from sixfit.reading import Table, read_table
+from sixfit.reading import ReadOptions, Table, read_table
+from sixfit.reading.editing import edited
 from sixfit.reading.reader import WORKBOOK_SIGNATURES
 
 from .checking import take_up_workbook
@@ -28,7 +30,7 @@ _NAMES = {",": "comma", "\t": "tab", ";": "semicolon", " ": "space", "|": "bar",
 
 
 def read(source: Source, t: Translator, progress: DeltaGenerator) -> Table:
-    """The table with its edits. The first reading takes up any analysis that the file carries."""
+    """The table as prepared. The first reading takes up any analysis that the file carries."""
 
     def afresh() -> Table:
         forget_results()
@@ -47,9 +49,26 @@ def read(source: Source, t: Translator, progress: DeltaGenerator) -> Table:
     table = remembered("table", inputs(), afresh)
     remembered("table", inputs(), lambda: table)  # opening may have named the sheet
     source.sheets, analysis = table.sheets, source.analysis
-    ready = remembered("prepared", (table, analysis.edits), lambda: prepared(table, analysis))
+    ready = remembered("edited", (table, analysis.edits), lambda: edited(table, analysis.edits))
     source.follow(ready)
-    return ready
+    try:
+        return remembered(
+            "prepared", (ready, source.analysis.calculated), lambda: prepared(ready, source.analysis)
+        )
+    except InputError:  # the fit is refused for the same formula, and the controls stay
+        return ready
+
+
+def bare_sheet(source: Source) -> Table | None:
+    """Where a range or a header row cannot be read, the cells to choose another from."""
+    analysis = source.analysis
+    options = ReadOptions(analysis.sheet, separator=analysis.separator, encoding=analysis.encoding)
+    try:
+        return remembered(
+            "bare_sheet", (source, source.data, options), lambda: read_table(source.data, options)
+        )
+    except InputError:
+        return None
 
 
 def show_sheets(source: Source, t: Translator) -> None:

@@ -21,11 +21,23 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Work:
+class Desk:
+    """What is there even while the fit is refused."""
+
     source: Source
     table: Table
-    results: Results
     t: Translator
+
+    @property
+    def decimal(self) -> str:
+        """The mark in what is copied: the user's choice, else a comma if the file or the browser has one."""
+        in_file = self.table.read_as.decimal == ","
+        return self.source.decimal or ("," if in_file else decimal_mark(st.context.locale))
+
+
+@dataclass(frozen=True)
+class Work(Desk):
+    results: Results
 
     @property
     def analysis(self) -> Analysis:
@@ -34,12 +46,6 @@ class Work:
     @property
     def fit(self) -> Fit:
         return self.results.fit
-
-    @property
-    def decimal(self) -> str:
-        """The mark in what is copied: the user's choice, else a comma if the file or the browser has one."""
-        in_file = self.table.read_as.decimal == ","
-        return self.source.decimal or ("," if in_file else decimal_mark(st.context.locale))
 
     def once(self, slot: str, compute: Callable[[], Result], *inputs: object) -> Result:
         """Something that follows from the fit and `inputs`, worked out when they change."""
@@ -65,5 +71,5 @@ def work_on(source: Source, table: Table, t: Translator) -> Work:
     fitted = remembered("fits", (table, fitted_part(analysis)), fit)
     inputs = fitted, analysis, source.opening
     return Work(
-        source, table, remembered("results", inputs, lambda: fitted.asking(analysis, source.opening)), t
+        source, table, t, remembered("results", inputs, lambda: fitted.asking(analysis, source.opening))
     )

@@ -1,5 +1,7 @@
 """A browser tab's work: its tables, each with its analysis. Widgets only show and change what is here."""
 
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -17,6 +19,8 @@ _BELONG_TO = {
     "x": ("predict",),
     "y": ("inverse",),
 }
+_MOST_UNDONE = 200
+Shelf = dict[tuple[str, object], dict[str, Any]]
 
 
 @dataclass(eq=False)
@@ -36,7 +40,10 @@ class Source:
     audit: Audit | Notice | None = None  # a workbook's check, or why it has none
     workbook: "Source | None" = None  # the one whose regression this table copies
     _columns: dict[int, str] = field(default_factory=dict)
-    _shelf: dict[tuple[str, object], dict[str, Any]] = field(default_factory=dict)
+    _followed: bytes = b""  # the data that had those columns
+    _shelf: Shelf = field(default_factory=dict)
+    _past: deque[tuple[Analysis, Shelf]] = field(default_factory=lambda: deque(maxlen=_MOST_UNDONE))
+    _undone: deque[tuple[Analysis, Shelf]] = field(default_factory=deque)
 
     def key(self, setting: str) -> str:
         return f"{self.id}-{setting}"
@@ -56,6 +63,10 @@ class Source:
         changed = {
             each.name for each in fields(before) if getattr(before, each.name) != getattr(analysis, each.name)
         }
+        if not changed:
+            return
+        self._past.append((before, dict(self._shelf)))
+        self._undone.clear()
         for owner, names in _BELONG_TO.items():
             if owner not in changed:
                 continue
@@ -69,8 +80,35 @@ class Source:
         self.opening = tuple(n for n in self.opening if not any(changed & c.changes.keys() for c in n.cures))
         self.analysis = analysis
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self) -> None:
+        self._step(self._past, self._undone)
+
+    def redo(self) -> None:
+        self._step(self._undone, self._past)
+
+    def _step(self, origin: deque[tuple[Analysis, Shelf]], other: deque[tuple[Analysis, Shelf]]) -> None:
+        if origin:
+            other.append((self.analysis, self._shelf))
+            self.analysis, self._shelf = origin.pop()
+            self._columns = {}  # that analysis names the columns as its own reading has them
+
+    def _restate_history(self, restated: Callable[[Analysis], Analysis]) -> None:
+        for steps in (self._past, self._undone):
+            for place, (analysis, shelf) in enumerate(list(steps)):
+                steps[place] = restated(analysis), shelf
+
     def start(self, analysis: Analysis, opening: tuple[Notice, ...]) -> None:
         """Takes up a whole analysis that was made for the table as it is."""
+        if self.opened:
+            self._past.append((self.analysis, dict(self._shelf)))
         self.analysis, self.opening, self.opened, self._columns = analysis, opening, True, {}
 
     def follow(self, table: Table) -> None:
@@ -78,10 +116,15 @@ class Source:
         before, now = self._columns, {column.position: column.name for column in table.columns}
         if gone := {position: name for position, name in before.items() if name not in now.values()}:
             in_place = now if before.keys() == now.keys() else {}
-            self.analysis = self.analysis.with_columns_renamed(
-                {name: in_place.get(at) for at, name in gone.items()}
-            )
-        self._columns = now
+            names = {name: in_place.get(at) for at, name in gone.items()}
+
+            def renamed(analysis: Analysis) -> Analysis:
+                return analysis.with_columns_renamed(names).with_formulas_renamed(names)
+
+            self.analysis = renamed(self.analysis)
+            if self.data != self._followed:  # the file's own headers changed, which no undo takes back
+                self._restate_history(renamed)
+        self._columns, self._followed = now, self.data
 
     def correct(self, data: bytes) -> bool:
         """Takes up text that keeps most of this table's lines, and moves each choice with its row."""
@@ -96,7 +139,9 @@ class Source:
         added = {row: row + len(new) - len(old) for row in self.analysis.edited_rows if row > len(old)}
         # A row that was left out and is now corrected is wanted back.
         analysis = replace(self.analysis, exclude=self.analysis.exclude - retyped.keys())
-        self.data, self.analysis = data, analysis.with_rows_renumbered(same | retyped | added)
+        numbers = same | retyped | added
+        self.data, self.analysis = data, analysis.with_rows_renumbered(numbers)
+        self._restate_history(lambda earlier: earlier.with_rows_renumbered(numbers))
         return True
 
 

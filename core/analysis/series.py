@@ -17,6 +17,8 @@ from ..problem.conventions import convention_remarks
 if TYPE_CHECKING:
     from ..mistakes import Explanation
 
+_MOST_NAMED = 50
+
 
 class Series:
     def __init__(self, fit: Fit) -> None:
@@ -61,6 +63,11 @@ class Series:
         ]
         remarks = [*convention_remarks(fit.problem), *remarks_of(fit)]
         return [*map(Notice.of, warnings), *(Notice.of(remark, "remark") for remark in remarks)]
+
+    @cached_property
+    def named_rows(self) -> list[int]:
+        """Those that a notice shows by number, which a thinned chart must not drop."""
+        return [row for notice in self.notices for row in notice.rows[:_MOST_NAMED]]
 
     def _direct_notices(self) -> list[Notice]:
         if not (self.direct and self.direct.fit):

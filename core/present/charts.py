@@ -38,15 +38,19 @@ _SERIAL_OF_1970 = 25_569
 
 @np.errstate(all="ignore")
 def fit_chart(
-    fit: Fit, t: Translator, others: Sequence[tuple[Message, Fit]] = (), answers: Answers | None = None
+    fit: Fit,
+    t: Translator,
+    others: Sequence[tuple[Message, Fit]] = (),
+    answers: Answers | None = None,
+    named: Sequence[int] = (),
 ) -> Spec:
     """Points and curve, with `others` dashed. With `answers`, the bands and the points asked about too.
 
-    With several x columns, y is drawn against its fitted value.
+    With several x columns, y is drawn against its fitted value. The `named` rows survive thinning.
     """
     problem = fit.problem
     x, y = _horizontal(fit, t), problem.y
-    datasets = {"points": _points(fit, x), "curves": [], "bands": [], "asked": []}
+    datasets = {"points": _points(fit, x, named), "curves": [], "bands": [], "asked": []}
     legend = [t("charts.fit") if others else "", *(t(name) for name, _ in others)]
     if len(problem.x) > 1:
         ends = np.array([fit.fitted.min(), fit.fitted.max()])
@@ -129,6 +133,11 @@ def plotted(values: Floats, variable: Variable) -> list[float | None]:
     return result
 
 
+def unplotted(place: float, variable: Variable) -> float:
+    """The reverse of `plotted`."""
+    return place / (1000 * SECONDS_A_DAY) + _SERIAL_OF_1970 if _is_temporal(variable) else place
+
+
 @cache
 def _layers() -> list[Spec]:
     def chart(name: str) -> alt.Chart:
@@ -154,7 +163,7 @@ def _encoded(layer: Spec, **channels: object) -> Spec:
 def _point_colours(fit: Fit, t: Translator) -> Spec:
     """With a legend only where some point is left out."""
     colours: Spec = {"field": "used", "type": "nominal", "legend": None}
-    if fit.problem.left_out:
+    if len(fit.problem.excluded):
         used, left_out = (json.dumps(t(key)) for key in ("charts.used", "charts.left_out"))
         colours["legend"] = {"labelExpr": f"datum.value ? {used} : {left_out}"}
     return colours | {"scale": {"domain": [True, False], "range": [POINT_COLOUR, MUTED_COLOUR]}}
@@ -172,20 +181,21 @@ def _horizontal(fit: Fit, t: Translator) -> Variable:
     return Variable(t("tables.predicted", y=problem.y.name), fit.fitted, problem.y.kind)
 
 
-def _drawn_rows(fit: Fit) -> Integers:
+def _drawn_rows(fit: Fit, named: Sequence[int]) -> Integers:
     """An even sample with the extremes, and the rows that the user left out, as indices into the data."""
     problem = fit.problem
     sample = evenly_spaced(fit.n, MOST_POINTS)
     if fit.n > MOST_POINTS:
         columns = (problem.x[0].values, problem.y.values, fit.residuals)
         sample = np.union1d(sample, [end(column) for column in columns for end in (np.argmin, np.argmax)])
+        sample = np.union1d(sample, np.flatnonzero(np.isin(problem.rows, named)))
     if not problem.used.all():
         sample = np.flatnonzero(problem.used)[sample]
     return np.concatenate([sample, problem.excluded[evenly_spaced(len(problem.excluded), MOST_POINTS)]])
 
 
-def _points(fit: Fit, x: Variable) -> list[Spec]:
-    data, indices = fit.problem.data, _drawn_rows(fit)
+def _points(fit: Fit, x: Variable, named: Sequence[int]) -> list[Spec]:
+    data, indices = fit.problem.data, _drawn_rows(fit, named)
     columns = [variable.values[indices] for variable in data.x]
     across, up = columns[0] if len(columns) == 1 else fit.curve.at(columns), data.y.values[indices]
     records = _records(x, fit.problem.y, across, {"y": up})

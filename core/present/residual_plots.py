@@ -1,5 +1,6 @@
 """The four diagnostic charts, as Vega-Lite. Fields have fixed names, and each point carries its row."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import altair as alt
@@ -16,14 +17,14 @@ _EXTREMES = 50  # rows kept at each end of each measure when a chart is thinned
 _MOST_LABELS = 6
 
 
-def diagnostic_charts(diagnosis: Diagnosis, t: Translator) -> list[Spec]:
+def diagnostic_charts(diagnosis: Diagnosis, t: Translator, named_rows: Sequence[int] = ()) -> list[Spec]:
     """Residuals against fitted values and row order, normal quantiles, and influence; none without a σ."""
     from scipy.special import ndtri
 
     fit = diagnosis.fit
     if not fit.residual_sd:
         return []
-    drawn, weights = _drawn_rows(diagnosis), fit.problem.weights
+    drawn, weights = _drawn_rows(diagnosis, named_rows), fit.problem.weights
 
     def measure(name: str, values: Floats) -> Variable:
         return Variable(t(diagnosis.name_of(name)), values[drawn])
@@ -67,7 +68,7 @@ def thinning_note(diagnosis: Diagnosis) -> list[Message]:
     return [Message("diagnostics.thinned", count=MOST_POINTS, total=total)] if total > MOST_POINTS else []
 
 
-def _drawn_rows(diagnosis: Diagnosis) -> Integers:
+def _drawn_rows(diagnosis: Diagnosis, named_rows: Sequence[int]) -> Integers:
     rows = diagnosis.fit.n
     if rows <= MOST_POINTS:
         return np.arange(rows)
@@ -76,7 +77,9 @@ def _drawn_rows(diagnosis: Diagnosis) -> Integers:
     extremes = [np.argpartition(values, -_EXTREMES)[-_EXTREMES:] for values in measures]
     ends = np.array([diagnosis.fitted.argmin(), diagnosis.fitted.argmax()])
     even = evenly_spaced(rows, MOST_POINTS - len(measures) * _EXTREMES)
-    return np.unique(np.concatenate([even, ends, *extremes]))
+    return np.unique(
+        np.concatenate([even, ends, *extremes, np.flatnonzero(np.isin(diagnosis.rows, named_rows))])
+    )
 
 
 def _chart(
@@ -126,7 +129,7 @@ def _layers() -> list[Spec]:
     layers: list[Spec] = alt.layer(
         guide.mark_rule(color=MUTED_COLOUR, strokeDash=[5, 4]),
         guide.mark_line(color=MUTED_COLOUR, strokeDash=[5, 4], strokeWidth=1),
-        points.mark_point(filled=True, size=size, opacity=0.8).encode(color=colour),
+        points.mark_point(filled=True, size=size, opacity=0.8, cursor="pointer").encode(color=colour),
         points.mark_text(align="right", dx=-7, fontWeight="bold", color=SECOND_COLOUR)
         .encode(text="row:N")
         .transform_filter("datum.named"),

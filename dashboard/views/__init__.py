@@ -1,18 +1,47 @@
 """The views, each a module with `show(work)`. Only the one on show is imported and run."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 import streamlit as st
 
+from sixfit.base.errors import InputError
+from sixfit.base.messages import Translator
 from sixfit.present.markup import headline_html
 from sixfit.present.tables import left_out_table
+from sixfit.reading import Table
 
-from ..notices import show_notices, show_warnings
+from ..notices import show_filters, show_notices, show_refusal, show_warnings
 from ..widgets import bound
-from ..work import Work
+from ..work import Work, work_on
+from ..workspace import Source
 
-VIEWS = ("fit", "worksheets", "statistics", "predict", "diagnose", "explain", "learn", "export")
+VIEWS = ("fit", "data", "worksheets", "statistics", "predict", "diagnose", "explain", "learn", "export")
 _MOST_LISTED = 200
+
+
+def show_or_refuse(
+    show: Callable[[Work], None],
+    source: Source,
+    table: Table | None,
+    refusal: InputError | None,
+    t: Translator,
+) -> Work | None:
+    """There is a `refusal` wherever there is no `table`."""
+    try:
+        if refusal is None and table is not None:
+            show(work := work_on(source, table, t))
+            return work
+    except InputError as error:
+        refusal = error
+    if refusal is not None:
+        show_refusal(refusal.message, source, t)
+    return None
+
+
+def show_headline(work: Work) -> None:
+    account = work.once("account", lambda: left_out_table(work.results.problem, _MOST_LISTED))
+    st.html(headline_html(work.fit, work.t, account))
 
 
 def show_view(view: str, work: Work) -> None:
@@ -21,8 +50,8 @@ def show_view(view: str, work: Work) -> None:
     if view == "learn":
         show(work)
         return
-    account = work.once("account", lambda: left_out_table(results.problem, _MOST_LISTED))
-    st.html(headline_html(work.fit, t, account))
+    show_headline(work)
+    show_filters(work.source, t)
     with st.container(key="warnings"):
         show_warnings(results.warnings, work.source, t)
     show(work)

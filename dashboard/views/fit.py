@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from sixfit.base.messages import Message
 from sixfit.base.notices import Notice
 from sixfit.fitting.copying import formula_to_copy
-from sixfit.present.charts import Spec, fit_chart, thinning_note
+from sixfit.present.charts import thinning_note
 from sixfit.present.sections import calibration_sections
 from sixfit.present.side_by_side import comparison_html, method_notes, verdict_html
 from sixfit.present.tables import methods_table
 
+from ..charts import hint, show_fit_chart
 from ..notices import show_cures
 from ..output import show_copy, show_formula, show_notes, show_section
 from ..widgets import bound, literal
@@ -21,16 +21,14 @@ _SECTIONS = ("predictions", "inverse", "recovery")
 
 def show(work: Work) -> None:
     results, fit, t = work.results, work.fit, work.t
-    comparison, others = results.comparison, results.shown.other_curves
+    comparison = results.comparison
     with st.container(horizontal=True, vertical_alignment="center", key="notice-verdict"):
         st.html(verdict_html(comparison, t))
         show_cures(Notice.of(comparison.verdict.message).cures, work.source, t, "verdict")
-    # Most charts hold no words of ours, and need not be drawn again in another language.
-    language = t.language if others or fit.problem.left_out or len(fit.problem.x) > 1 else None
-    _chart(work, work.once("chart", lambda: fit_chart(fit, t, others), language))
+    show_fit_chart(work, 290)
     st.html(comparison_html(comparison, t))
     show_copy(lambda: [methods_table(comparison)], "methods", work)
-    show_notes([*thinning_note(fit), *method_notes(comparison), Message("page.click_a_point")], t)
+    show_notes([*thinning_note(fit), *method_notes(comparison), hint(work)], t)
 
     copied = work.once("formula", lambda: formula_to_copy(fit))
     st.caption(literal(t("page.excel_formula", how=copied.how)))
@@ -49,20 +47,3 @@ def show(work: Work) -> None:
     if "types" in sections:
         show_section(sections["types"], work)
     export.workbook_button(work)
-
-
-def _chart(work: Work, chart: Spec) -> None:
-    """A click on a point leaves its row out, or puts it back."""
-    # A new key clears the selection, so that the same point can be clicked again.
-    key = f"chart-{st.session_state.setdefault('clicks', 0)}"
-
-    def toggle() -> None:
-        st.session_state["clicks"] += 1
-        points = st.session_state[key]["selection"]["clicked"]
-        work.source.toggle_rows({int(point["row"]) for point in points if point.get("row") is not None})
-        st.rerun()
-
-    clicked = {"name": "clicked", "select": {"type": "point", "fields": ["row"], "toggle": False}}
-    *below, points = chart["layer"]
-    spec = chart | {"layer": [*below, points | {"params": [clicked]}]}
-    st.vega_lite_chart(spec, height=290, key=key, on_select=toggle, selection_mode="clicked")

@@ -12,34 +12,7 @@ from sixfit.fitting.equation import equation, plain
 LINE = "x\ty\n1\t3\n2\t5\n3\t7\n4\t30\n5\t11\n6\t13\n"
 
 
-def edit_cell(driver, grid, x, y, text=None):
-    """The grid is a canvas, which takes a moment to notice the pointer and the keys."""
-    page = driver.page
-    expect(grid.locator("canvas td").first).to_be_attached()
-    page.wait_for_timeout(1000)
-    steps = [lambda: grid.hover(position={"x": x, "y": y}), lambda: grid.click(position={"x": x, "y": y})]
-    if text:
-        box = page.locator("#portal textarea")
-        steps += [lambda: page.keyboard.press("Enter"), lambda: box.fill(text), lambda: box.press("Enter")]
-    for step in steps:
-        step()
-        page.wait_for_timeout(500)
-    driver.settle()
-
-
-def test_grid_edits_survive_a_change_of_language_and_table(visit):
-    driver = visit()
-    edit_cell(driver, driver.page.get_by_test_id("stDataFrame"), 230, 104, "１８５")
-    expect(driver.equation).to_have_text("y = 25x − 40")
-    driver.press("日本語")
-    driver.choose("データ", "例: 飽和曲線")
-    driver.choose("データ", "例: 人数と処理量")
-    expect(driver.equation).to_have_text("y = 25x − 40")
-    driver.press("編集を元に戻す")
-    expect(driver.equation).to_have_text("y = 12.571x + 15.238")
-
-
-def test_a_click_or_a_tick_leaves_a_row_out_and_puts_it_back(visit):
+def test_a_click_leaves_a_row_out_and_puts_it_back(visit):
     driver = visit()
     driver.paste(LINE)
     before, points = driver.equation.inner_text(), driver.page.locator(".mark-symbol.role-mark path")
@@ -51,7 +24,8 @@ def test_a_click_or_a_tick_leaves_a_row_out_and_puts_it_back(visit):
     driver.page.locator('.mark-symbol.role-mark path[fill="#999999"]').click()
     expect(driver.equation).to_have_text(before)
     driver.press("Diagnose")
-    edit_cell(driver, driver.results.get_by_test_id("stDataFrame").last, 50, 148)
+    expect(points).to_have_count(24)
+    points.nth(3).click()
     expect(driver.equation).to_have_text("y = 2x + 1")
     driver.press("Put all rows back")
     expect(driver.equation).to_have_text(before)
@@ -139,7 +113,7 @@ def test_every_view_and_download(visit, language, tmp_path):
     driver.press(language)
     views = driver.page.locator(".st-key-view button")
     for index, shows in enumerate(
-        ["15.238", "AVERAGE(", "27.62426", "y = ", "y = ", "y = ", "a", "sixfit fit"]
+        ["15.238", "65.52", "AVERAGE(", "27.62426", "y = ", "y = ", "y = ", "a", "sixfit fit"]
     ):
         views.nth(index).click()
         driver.settle()

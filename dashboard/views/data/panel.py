@@ -1,0 +1,68 @@
+"""Beside the sheet: filters, calculated columns and the missing value. Each box holds what was typed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from sixfit.analysis.picking import definition_in, with_definition
+from sixfit.base.messages import Translator
+from sixfit.formula.of_rows import reference
+from sixfit.present.own_sheet import OwnSheet
+
+from ...keeping import keep
+from ...widgets import bound, literal
+from ...workspace import Source
+from .acts import pin_guesses
+
+
+def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
+    analysis, numeric = source.analysis, [c.name for c in sheet.table.columns[:100] if c.kind != "text"]
+    x = reference(next(iter([*sheet.analysis.x, *numeric]), "x"))
+    y = reference(sheet.analysis.y or next(reversed(numeric), "y"))
+
+    def take_filter(place: int, text: str) -> None:
+        source.change(where=_with(source.analysis.where, place, text))
+
+    def take_column(place: int, text: str) -> None:
+        pin_guesses(source, sheet)
+        old = [*dict(source.analysis.calculated), None][place]
+        source.take(with_definition(source.analysis, old, *definition_in(text)))
+
+    def take_missing(place: int, text: str) -> None:
+        source.change(missing=_with(source.analysis.missing, place, text))
+
+    columns = [f"{name}={formula}" for name, formula in analysis.calculated]
+    _boxes(source, "filter", analysis.where, f"{x}>=2", take_filter, t)
+    _boxes(source, "column", columns, f"z={y}/{x}", take_column, t)
+    _boxes(source, "missing", analysis.missing, "-999", take_missing, t)
+
+
+def _with(texts: Sequence[str], place: int, text: str) -> tuple[str, ...]:
+    return tuple(filter(None, [*texts[:place], text.strip(), *texts[place + 1 :]]))
+
+
+def _boxes(
+    source: Source,
+    name: str,
+    texts: Sequence[str],
+    example: str,
+    take: Callable[[int, str], None],
+    t: Translator,
+) -> None:
+    """One for each text and one more. Emptying a box removes its text."""
+
+    def apply(place: int, text: str) -> None:
+        take(place, text)
+        keep()
+        st.rerun()
+
+    with st.container(key=f"boxes-{name}"):
+        for place, text in enumerate([*texts, ""]):
+            st.text_input(
+                t(f"data.{name}"),
+                placeholder=t("data.another") if place else t("data.such_as", example=example),
+                help=literal(t(f"data.{name}_help")),
+                label_visibility="collapsed" if place else "visible",
+                **bound(source.key(f"{name}-{place}"), text, partial(apply, place)),
+            )
