@@ -72,7 +72,7 @@ class Calculated(Column):
                 return column.gap_reason(index)
         return Message("rows.no_value", column=self.name)
 
-    def values_in(self, rows: Integers) -> Floats:
+    def values_in(self, rows: Integers, *, sampled: bool = False) -> Floats:
         return np.full(len(rows), np.nan)
 
     def _kind(self) -> Kind:

@@ -118,12 +118,12 @@ def test_rows_are_left_out_and_put_back_while_the_fit_is_refused(visit):
     heading = driver.page.locator('.own-sheet th[data-row="1"]')
     heading.drag_to(driver.page.locator('.own-sheet th[data-row="2"]'))
     driver.press("Leave out")
-    reads(driver, "y = e0.69315x")
+    expect(driver.equation).to_contain_text("e0.69315x")
     cell(driver, "A7").click()
     driver.press("Put back")
     keys(driver, "6", "Tab", "6", "4", "Enter")
     expect(driver.results).to_contain_text("4 rows used")
-    reads(driver, "y = e0.69315x")
+    expect(driver.equation).to_contain_text("e0.69315x")
 
 
 def test_a_row_in_a_notice_leads_to_it_however_far_down(visit):

@@ -64,7 +64,7 @@ def test_what_is_no_address_is_refused(cell):
 
 @pytest.mark.parametrize("cell", ["ZZ2", "A999999"])
 def test_an_edit_far_from_the_table_changes_nothing_and_says_so(cell):
-    table = after_typing("x,y\n1,2\n2,3\n", **{cell: "1"})
+    _, table = after_typing("x,y\n1,2\n2,3\n", **{cell: "1"})
     assert table.grid() == [["x", "y"], ["1", "2"], ["2", "3"]]
     assert [(note.code, note.level) for note in table.notes] == [("outside", "warning")]
 
