@@ -10,7 +10,7 @@ from ..answers.diagnostics import Diagnosis
 from ..answers.stock import SafetyStock, safety_stock
 from ..base.errors import InputError
 from ..base.messages import Language, Message
-from ..base.notices import LEVELS, Notice
+from ..base.notices import LEVELS, Cure, Notice
 from ..fitting.copying import formula_to_copy
 from ..fitting.fit import Fit, Progress, fit_problem
 from ..methods.comparison import Comparison
@@ -21,9 +21,11 @@ from ..problem.data import Data
 from ..problem.posing import Problem, pose
 from ..reading import Table
 from ..reading.editing import digest_of
+from ..reading.table import table_in
 from .asking import questions_of
 from .choices import OF_THE_DATA, Analysis
 from .commands import notice_to_dict
+from .doubts import weighed
 from .options import QUESTIONS
 from .preparing import columns_of, prepared
 from .saving import Saved
@@ -90,7 +92,8 @@ class Results:
     def notices(self) -> list[Notice]:
         """All that the user must be told, the gravest first. An error is a question that was set aside."""
         slips = [*self._asked[1], *([self._stock] if isinstance(self._stock, Notice) else [])]
-        notices = [*slips, *self._opening, *self.shown.notices, *map(Notice.of, self.answers.warnings)]
+        of_the_fit = weighed(self.shown.notices, self.fit, self._fit_after)
+        notices = [*slips, *self._opening, *of_the_fit, *map(Notice.of, self.answers.warnings)]
         return sorted(notices, key=lambda notice: LEVELS.index(notice.level))
 
     @property
@@ -132,6 +135,11 @@ class Results:
         results = self.asking(replace(self.analysis, confidence=answers.questions.confidence))
         results.answers = answers
         return results
+
+    def _fit_after(self, cure: Cure) -> Fit:
+        table, analysis = self.problem.data.table, self.pinned.cured(cure)
+        assert table is not None, "only the reader asks"
+        return run(table_in(table.sheet, analysis.reading, analysis.named_columns), analysis).fit
 
     def to_dict(self, language: Language = "en") -> dict[str, Any]:
         """The JSON of `sixfit fit --json`."""

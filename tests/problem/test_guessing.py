@@ -1,0 +1,68 @@
+"""The columns that are taken when none are named, and an x that is written once."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+from reading.files import table_of, workbook
+
+from sixfit import InputError
+from sixfit.problem.choosing import choose
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "y"),
+    [
+        ("Dilution,Conc,OD\n1,1,0.1\n1,2,0.21\n1,4,0.39\n10,,0.3\n", "Conc", "OD"),
+        ("Lot,Conc,OD\n7,1,0.1\n7,2,0.21\n7,4,0.39\n", "Conc", "OD"),
+        ("Sample ID,Conc,Factor,OD\n101,1,,0.1\n102,2,,0.21\n103,4,,0.39\n104,,5,0.3\n", "Conc", "OD"),
+        ("Sales,Year\n21,2019\n39,2020\n62,2021\n", "Year", "Sales"),
+        ("Length,Period\n0.2,0.9\n0.4,1.27\n0.6,1.55\n", "Length", "Period"),
+        (
+            "Points,40,,0,1\nStep,0.1,,1,3\nGain,2,,2,4\n"
+            + "".join(f",,,{t},{t % 7}\n" for t in range(3, 40)),
+            "D",
+            "E",
+        ),
+    ],
+)
+def test_the_first_guess_can_be_fitted(text, x, y):
+    data = choose(table_of(text))
+    assert (data.x[0].name, data.y.name) == (x, y)
+
+
+def test_a_list_of_revisions_is_not_the_table():
+    cover = [["Rev", "Date", "Change"], *([1 + n / 10, date(2025, n, 3), "typo"] for n in (1, 2, 4, 7))]
+    assert (
+        table_of(workbook(Cover=cover, Sales=[["x", "y"], [1, 2], [2, 5], [4, 9]])).read_as.sheet == "Sales"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("site,x,y\nNara,1,2\nUji,2,5\nOtsu,4,9\n", "text_column"),
+        ("site,2021,2022,2023\nNara,1,2,3\nUji,2,5,7\nOtsu,4,9,8\nKobe,1,1,5\n", "years_across"),
+    ],
+)
+def test_a_refusal_names_the_real_cure(text, code):
+    with pytest.raises(InputError) as refusal:
+        choose(table_of(text), ["site"], "2")
+    assert refusal.value.message.code == code
+
+
+def test_an_x_written_once_stops_at_the_unknowns():
+    text = "x,y\n1,0.10\n,0.11\n2,0.21\n,0.20\n4,0.39\n,0.41\n,0.30\n,0.15\n"
+    np.testing.assert_array_equal(choose(table_of(text)).x[0].values, [1, 1, 2, 2, 4, 4, np.nan, np.nan])
+    assert np.isnan(choose(table_of(text, fill_down=False)).x[0].values).sum() == 5
+
+
+def test_unknowns_between_the_standards_stay_unknown():
+    text = "x,y\n1,0.10\n,0.35\n2,0.21\n,0.02\n4,0.39\n,0.12\n"
+    assert np.isnan(choose(table_of(text)).x[0].values).sum() == 3
+
+
+def test_merged_cells_share_their_x():
+    rows = [["x", "y"], [1, 0.1], [None, 0.11], [2, 0.2], [4, 0.41], [None, 0.3]]
+    data = choose(table_of(workbook(lambda book: book["S"].merge_cells("A2:A3"), S=rows)))
+    np.testing.assert_array_equal(data.x[0].values, [1, 1, 2, 4, np.nan])
