@@ -130,7 +130,11 @@ class RowFormula:
     def _compared(self, sign: str, left: Node, right: Node) -> Any:
         """A gap equals "" and nothing else. It is neither more nor less than a number."""
         texts = [self._is_text(side) or side == _NOTHING for side in (left, right)]
-        if all(texts) or (sign in _EQUALITIES and (self._is_text(left) or self._is_text(right))):
+        # Against "", a cell that says n.d. is not blank, though it has no value.
+        as_written = any(texts) and all(isinstance(side, Name) for side in (left, right))
+        if all(texts) or (
+            sign in _EQUALITIES and (as_written or self._is_text(left) or self._is_text(right))
+        ):
             return COMPARISONS[sign](*_ranks(self._words(left), self._words(right)))
         first, second = self._numbers(left), self._numbers(right)
         result = COMPARISONS[sign](first, second)

@@ -83,5 +83,8 @@ def workbook(
     report(_SHARE_BEFORE_ROWS)
     columns = [variable.values for variable in data.variables.values()]
     return finished(
-        book.close(), columns, lambda share: report(_SHARE_BEFORE_ROWS + share * (1 - _SHARE_BEFORE_ROWS))
+        book.close(),
+        columns,
+        data.calculations,
+        lambda share: report(_SHARE_BEFORE_ROWS + share * (1 - _SHARE_BEFORE_ROWS)),
     )

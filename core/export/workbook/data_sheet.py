@@ -12,6 +12,7 @@ from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
 from ...sheets.source import EXCEL_ROWS, Source, columns_of
 from .book import COLUMN_WIDTH, GREY, Book, number_format, text_width
+from .calculations import Calculations
 
 _SPARE_ROWS = 1000
 _LISTED_AT_MOST = 50_000
@@ -23,6 +24,7 @@ _WORKING_TOP = 2  # below a method's title and the state of the data
 class DataSheet:
     def __init__(self, problem: Problem, name: str) -> None:
         self.problem, self.name, self.variables = problem, name, columns_of(problem)
+        self.calculations = Calculations(problem, list(self.variables.values()))
         ranges = {symbol: f"data_{symbol.lstrip('#')}" for symbol in self.variables}
         self.source = Source(ranges, "data_x", _WORKING_TOP, 0)
         # LibreOffice's charts take no names, so a chart's range simply reaches past the data.
@@ -43,11 +45,12 @@ class DataSheet:
     def write(self, book: Book, last_row: str) -> None:
         """`last_row` is the cell that knows where the data end. `package` fills in the rows."""
         sheet = book.add_sheet(self.name)
-        for column, (symbol, variable) in enumerate(self.variables.items()):
-            header, look = (
-                self._header(symbol, book.t),
-                book.format("plain", column_format(variable), right=True),
-            )
+        inputs = self.calculations.inputs
+        headers = [*self.headers(book.t), *(variable.name for variable in inputs)]
+        for column, (header, variable) in enumerate(
+            zip(headers, [*self.variables.values(), *inputs], strict=True)
+        ):
+            look = book.format("plain", column_format(variable), right=True)
             width = min(max(text_width(header) + 3, COLUMN_WIDTH + 2 * (variable.kind == "datetime")), 40)
             sheet.set_column(column, column, width, look)
             sheet.write_string(0, column, header, book.format("header", right=True))
@@ -76,6 +79,8 @@ class DataSheet:
     def _write_hint(self, book: Book) -> None:
         """In a text box, which no reader takes for data."""
         t, lines = book.t, [book.t("workbook.data_hint", summary=book.t("workbook.summary"))]
+        if self.calculations.formulas:
+            lines += ["", t("rows.live_in_workbook")]
         if count := left_out_count(self.problem):
             lines += ["", t("workbook.left_out_hint", count=count, sheet=t("workbook.left_out"))]
             listed = islice(left_out_rows(self.problem), _LISTED_BESIDE_DATA)
@@ -93,7 +98,8 @@ class DataSheet:
             "line": {"color": "#CFD8D3"},
             "object_position": 3,  # stays put when rows are deleted
         }
-        book.sheet(self.name).insert_textbox(1, len(self.variables) + 1, "\n".join(lines), box)
+        width = len(self.variables) + len(self.calculations.inputs)
+        book.sheet(self.name).insert_textbox(1, width + 1, "\n".join(lines), box)
 
 
 def _printable(text: str) -> str:

@@ -11,19 +11,22 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...base.arrays import Floats, blocks
 from ...base.display import column_letter
+from .calculations import Calculations
 
 _DATA_PART, _NAMES_PART = "xl/worksheets/sheet1.xml", "xl/workbook.xml"
 _CELLS_A_BLOCK = 100_000
 
 
-def finished(draft: bytes, columns: Sequence[Floats], progress: Callable[[float], None]) -> bytes:
+def finished(
+    draft: bytes, columns: Sequence[Floats], calculations: Calculations, progress: Callable[[float], None]
+) -> bytes:
     """In the draft, the data sheet holds only its header and its first and last row."""
     file = io.BytesIO()
     with ZipFile(io.BytesIO(draft)) as parts, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
         for name in parts.namelist():
             pieces: Iterable[bytes] = [xml := parts.read(name)]
             if name == _DATA_PART:
-                pieces = _with_rows(xml, columns, progress)
+                pieces = _with_rows(xml, columns, calculations, progress)
             elif name == _NAMES_PART:
                 pieces = [_with_solver_hidden(xml)]
             elif name.startswith("xl/charts/chart"):
@@ -50,7 +53,9 @@ def _with_blanks_as_gaps(xml: bytes) -> bytes:
     return document.toxml("UTF-8", standalone=True)
 
 
-def _with_rows(xml: bytes, columns: Sequence[Floats], progress: Callable[[float], None]) -> Iterator[bytes]:
+def _with_rows(
+    xml: bytes, columns: Sequence[Floats], calculations: Calculations, progress: Callable[[float], None]
+) -> Iterator[bytes]:
     document, count = parseString(xml), len(columns[0])
     (table,) = document.getElementsByTagName("sheetData")
     _, *stand_ins = table.getElementsByTagName("row")
@@ -61,14 +66,15 @@ def _with_rows(xml: bytes, columns: Sequence[Floats], progress: Callable[[float]
     before, after = document.toxml("UTF-8", standalone=True).split(mark.toxml().encode())
 
     cells = (
-        f'<c r="{column_letter(at)}{{0}}" s="{look}"><v>{{{at + 1}!r}}</v></c>'
-        for at, look in enumerate(looks)
+        f'<c r="{column_letter(at)}{{0}}" s="{look}">{calculations.formulas.get(at, "")}<v>{{{at + 1}!r}}</v></c>'
+        for at, look in enumerate(looks[: len(columns)])
     )
-    row = f'<row r="{{0}}">{"".join(cells)}</row>'.format
+    row = f'<row r="{{0}}">{"".join(cells)}{{{len(columns) + 1}}}</row>'.format
     yield before
     for rows in blocks(count, _CELLS_A_BLOCK // len(columns)):
         numbers = map(str, range(rows.start + 2, rows.stop + 2))
-        text = "".join(map(row, numbers, *(column[rows].tolist() for column in columns)))
+        values = (column[rows].tolist() for column in columns)
+        text = "".join(map(row, numbers, *values, calculations.cells(rows, looks)))
         yield text.replace(".0<", "<").encode()
         progress(rows.stop / count)
     yield after
