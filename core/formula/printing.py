@@ -17,6 +17,7 @@ OF_ANGLES = ("SIN", "COS", "TAN")
 _EXCEL_CALLS = {
     "MAX": "IF({0}>{1},{0},{1})",
     "MIN": "IF({0}<{1},{0},{1})",
+    "ISNUMBER": "IF(ISNUMBER({0}),1,0)",  # to Excel, FALSE is not equal to 0
     "NORM.DIST": "NORMDIST({0},{1},{2},{3})",  # the name that needs no prefix in a file
     VANISHING_PRODUCT: "(IFERROR({0},0)*({1}))",
 }

@@ -65,8 +65,9 @@ def _with_rows(
     mark = table.appendChild(document.createComment("rows"))
     before, after = document.toxml("UTF-8", standalone=True).split(mark.toxml().encode())
 
+    formulas = calculations.formulas
     cells = (
-        f'<c r="{column_letter(at)}{{0}}" s="{look}">{calculations.formulas.get(at, "")}<v>{{{at + 1}!r}}</v></c>'
+        f'<c r="{column_letter(at)}{{0}}" s="{look}">{formulas.get(at, "")}<v>{{{at + 1}!r}}</v></c>'
         for at, look in enumerate(looks[: len(columns)])
     )
     row = f'<row r="{{0}}">{"".join(cells)}{{{len(columns) + 1}}}</row>'.format
