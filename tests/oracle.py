@@ -10,6 +10,12 @@ def typed(value):
     return Fraction(text) if float(text) == value else Fraction(value)
 
 
+def column(values):
+    """As typed, unless some value needs more digits: then the floats themselves."""
+    computed = any(float(f"{value:.15g}") != value for value in values if 1e-8 <= abs(value) < 1e15)
+    return [Fraction(value) if computed else typed(value) for value in values]
+
+
 def solve(rows, y, weights=None):
     """Coefficients, the sum of squares, and the diagonal of the inverse of XᵀWX."""
     size, weights = len(rows[0]), weights or [1] * len(y)
@@ -34,7 +40,7 @@ def solve(rows, y, weights=None):
 
 
 def polynomial(x, y, order=1, weights=None):
-    return solve([[typed(a) ** k for k in range(order + 1)] for a in x], [typed(b) for b in y], weights)
+    return solve([[a**k for k in range(order + 1)] for a in column(x)], column(y), weights)
 
 
 def digits(got, true):

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -38,7 +39,17 @@ def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
         lead_time, level = (_number(row[0]) for row in (ranges[STOCK][0], ranges[STOCK][-1]))
         if 0 < level < 1 and math.isfinite(lead_time):
             changes |= {"lead_time": lead_time, "service_level": level}
-    return changes
+    rows = (line.split("\t") for line in changes.get("predict", exported.predict))
+    readings = (line.rpartition("\t") for line in changes.get("inverse", exported.inverse))
+    return changes | {
+        "predict": tuple("\t".join(map(_unmistakable, cells)) for cells in rows),
+        "inverse": tuple(name + tab + _unmistakable(y) for name, tab, y in readings),
+    }
+
+
+def _unmistakable(number: str) -> str:
+    """1.125 becomes 1.1250, which is not taken for thousands once a German user adds a line of their own."""
+    return f"{number}0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", number) else number
 
 
 def _readings(samples: Rows, exported: Analysis) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Floats, Integers
+from .arrays import Floats, Integers, Mask, blocks
 
 EXACT_POWERS_OF_TEN = np.array([float(10**places) for places in range(23)])
 _EXACT_OR_NAN = np.array([np.nan, *EXACT_POWERS_OF_TEN, np.nan])
@@ -27,16 +27,29 @@ def typed_tails(values: Floats, digits: Integers, places: Integers) -> Floats:
 def printed_tails(values: Floats) -> Floats:
     """The tails to the decimals of at most 15 digits that `values` print as; 0 where there is none."""
     sizes = np.maximum(np.abs(values), 1e-320)
-    # The logarithm is nudged down, so a value just above a power of ten gets a sixteenth digit.
-    places = (_MOST_PLACES + 15 + 1e-12 - np.log10(sizes)).astype(np.int64) - _MOST_PLACES
-    # Most computed floats are no such decimal, and where 10^places is a float, a round trip shows it.
-    scales = _EXACT_OR_NAN.take(places + 1, mode="clip")
-    back = np.rint(sizes * scales) / scales
-    likely = np.flatnonzero((back == sizes) | (np.isnan(back) & (values != 0)))
+    places = _places_of_15_digits(sizes)
+    likely = np.flatnonzero(~_plainly_longer(sizes, places) & (values != 0))
     tails = np.zeros(len(values))
     if len(likely):
         tails[likely] = _tails_within_rounding(sizes[likely], places[likely])
     return tails
+
+
+def holds_computed_values(values: Floats) -> bool:
+    """Whether some value needs more than the 15 digits that can be typed into Excel."""
+    parts = (np.maximum(np.abs(values[rows]), 1e-320) for rows in blocks(len(values)))
+    return any(_plainly_longer(sizes, _places_of_15_digits(sizes)).any() for sizes in parts)
+
+
+def _places_of_15_digits(sizes: Floats) -> Integers:
+    # The logarithm is nudged down, so a value just above a power of ten gets a sixteenth digit.
+    return (_MOST_PLACES + 15 + 1e-12 - np.log10(sizes)).astype(np.int64) - _MOST_PLACES
+
+
+def _plainly_longer(sizes: Floats, places: Integers) -> Mask:
+    """Where 10^places is a float, a round trip shows that a value is no decimal of so many places."""
+    scales = _EXACT_OR_NAN.take(places + 1, mode="clip")
+    return np.asarray(np.abs(np.rint(sizes * scales) / scales - sizes) > 0)
 
 
 def _tails_within_rounding(sizes: Floats, places: Integers) -> Floats:
@@ -44,7 +57,11 @@ def _tails_within_rounding(sizes: Floats, places: Integers) -> Floats:
     digits = np.where(product > 1e15, np.rint(product / 10) * 10, np.rint(product))
     tails = ((digits - product) - error) / product
     mantissas = np.frexp(sizes)[0]
-    return np.where(mantissas + mantissas * tails == mantissas, tails, 0.0)
+    within = mantissas + mantissas * tails == mantissas
+    # A large whole number can lie just halfway between two floats, where that sum may round either way.
+    for index in np.flatnonzero(np.isclose(np.abs(mantissas * tails), 2.0**-54, 1e-9, 0)).tolist():
+        within[index] = float(f"{sizes[index]:.15g}") == sizes[index]
+    return np.where(within, tails, 0.0)
 
 
 def _times_power_of_ten(values: Floats, places: Integers) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ import pytest
 
 from sixfit import InputError
 from sixfit.analysis.opening import open_table
+from sixfit.analysis.results import run
 from sixfit.cli import main
 from sixfit.problem.model import Model
 
@@ -146,3 +147,11 @@ def test_columns_that_are_gone_are_named_and_the_model_stays(fit, tmp_path, expo
     again = fit(file, "--y", "count")
     assert again["predictions"] == exported["predictions"]
     assert "names cells, which the sheet no longer has" in again["warnings"][0]["message"]
+
+
+def test_a_german_user_adds_a_question_to_those_that_a_workbook_carries(fit, tmp_path):
+    (table := tmp_path / "table.csv").write_text(GROWTH)
+    fit(table, "--predict", "1.125", "--xlsx", tmp_path / "book.xlsx")
+    table, analysis, _ = open_table((tmp_path / "book.xlsx").read_bytes(), {})
+    results = run(table, analysis.changed(predict=(*analysis.predict, "2,375"), locale="de-DE"))
+    assert results.answers.predictions.x[0].tolist() == [1.125, 2.375]

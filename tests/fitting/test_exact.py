@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import oracle
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import sixfit
@@ -45,16 +45,17 @@ def test_columns_of_any_scale_with_weights(seed, intercept, weighting):
     x[:, 1] = [float(f"{value:.4g}") for value in x[:, 1]]
     y, column = rng.uniform(1, 9, 12).round(3), rng.uniform(0.1, 5, 12).round(2)
     weights = {None: None, "column": [*map(oracle.typed, column)], "1/y^2": [*map(Fraction, 1 / (y * y))]}
-    rows = [[1] * intercept + [*map(oracle.typed, row)] for row in x]
+    rows = [[1, *row] if intercept else row for row in zip(*map(oracle.column, x.T), strict=True)]
     fit = sixfit.fit(x, y, intercept=intercept, weights=column if weighting == "column" else weighting)
     assert_exact(fit, oracle.solve(rows, [*map(oracle.typed, y)], weights[weighting]))
 
 
+@example(5.56889672e20, 9)  # halfway between two floats
 @given(st.floats(1e-305, 1e305), st.integers(1, 17))
 def test_a_tail_leads_to_the_decimal_that_a_float_prints_as(value, digits):
     value = float(f"{value:.{digits}g}")
     reached = Fraction(value) * (1 + Fraction(printed_tails(np.array([value]))[0]))
-    assert abs(reached / oracle.typed(value) - 1) < 1e-30 or f"{value:.15g}".partition("e")[2].startswith("+")
+    assert abs(reached / oracle.typed(value) - 1) < 1e-30
 
 
 def test_more_decimal_places_late_in_a_long_column():

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 import sixfit
+from sixfit.analysis.opening import open_table
+from sixfit.analysis.results import run
 
 STEPS = np.arange(8.0)
 Y = np.array([3.1, 3.9, 5.2, 5.8, 7.1, 8.3, 8.8, 10.4])
@@ -45,3 +47,12 @@ def test_a_formula_far_from_zero_is_cured_as_the_verdict_says():
     x, y = 44197 + STEPS, 50 * np.exp(-STEPS / 2)
     assert "Write (x-44197) in place of x" in sixfit.compare(x, y, "a/EXP(b*x)").verdict.message.text()
     assert sixfit.fit(x, y, "a/EXP(b*(x-44197))").coefficients == pytest.approx((50, 0.5))
+
+
+@pytest.mark.parametrize("start", ["09:00", "10:15", "19:55"])
+def test_readings_a_second_apart_are_cured_whenever_they_start(start):
+    y = [20.0, 20.35, 20.7, 20.95, 21.3, 21.55, 21.9, 22.25, 22.5, 22.85]
+    text = "t,y\n" + "".join(f"2025-04-13 {start}:0{second},{value}\n" for second, value in enumerate(y))
+    table, analysis, _ = open_table(text.encode(), {})
+    (cure,) = run(table, analysis).verdict.message.cures
+    assert run(table, analysis.cured(cure)).verdict.off == ()

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Floats, Mask, blocks
-from ...base.decimals import EXACT_POWERS_OF_TEN, printed_tails
+from ...base.decimals import EXACT_POWERS_OF_TEN, holds_computed_values, printed_tails
 from ...problem.data import Variable
 
 LIMB_BITS = 20
@@ -86,6 +86,8 @@ def widen(variable: Variable, typed: bool) -> WideColumn:
         places = _decimal_places(variable.values, largest)
         if places is not None:
             return DecimalColumn(variable.values, places, round(largest * 10**places).bit_length())
+        # Among computed values, a few print short by chance. Moving only those would add noise.
+        typed = typed and not holds_computed_values(variable.values)
     return FloatColumn(variable, typed, math.frexp(largest)[1], min(span_of(variable), WIDEST_SPAN))
 
 
