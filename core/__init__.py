@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .analysis.results import Results
     from .answers.diagnostics import diagnose
     from .answers.stock import safety_stock
-    from .api import check, compare, fit, invert, predict
+    from .api import check, compare, fit, fit_each, invert, predict
     from .base.errors import InputError
     from .fitting.fit import Fit
     from .mistakes import explain
@@ -22,6 +22,7 @@ __all__ = [
     "diagnose",
     "explain",
     "fit",
+    "fit_each",
     "invert",
     "predict",
     "read",

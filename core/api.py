@@ -13,7 +13,10 @@ from .answers.prediction import Predictions, checked_weight, predict_at
 from .base.arrays import Floats
 from .base.display import in_full
 from .base.errors import InputError
+from .fitting.each import Fits
 from .fitting.fit import Fit
+from .problem.data import Data
+from .problem.groups import groups_by
 from .problem.intake import data_of, variable_of, variables_of
 from .problem.model import WEIGHT_RULES
 
@@ -28,6 +31,7 @@ class Settings(TypedDict, total=False):
     bounds: Mapping[str, tuple[float | None, float | None]]  # None for an open end
     fixed: Mapping[str, float]
     solver_defaults: bool
+    season: str | None  # "month", "quarter" or "weekday", where x holds dates
     exclude: Collection[int]  # row numbers: the file's for a frame from `read`, else from 1
 
 
@@ -41,7 +45,7 @@ def fit(
     **settings: Unpack[Settings],
 ) -> Fit:
     """The least-squares fit of the numbers as typed. A row with a NaN or None is left out."""
-    return _run(x, y, model, intercept, weights, start, settings).fit
+    return run_on_columns(*_given(x, y, model, intercept, weights, start, settings)).fit
 
 
 def compare(
@@ -54,7 +58,25 @@ def compare(
     **settings: Unpack[Settings],
 ) -> Results:
     """The fit, and the six Excel methods judged against it."""
-    return _run(x, y, model, intercept, weights, start, settings)
+    return run_on_columns(*_given(x, y, model, intercept, weights, start, settings))
+
+
+def fit_each(
+    x: ArrayLike,
+    y: ArrayLike,
+    by: ArrayLike,
+    model: str = "linear",
+    intercept: bool = True,
+    weights: ArrayLike | str | None = None,
+    start: Mapping[str, float] | None = None,
+    *,
+    share: str | Collection[str] = (),
+    **settings: Unpack[Settings],
+) -> Fits:
+    """A fit for each value of `by`, in order of first appearance. `share` names what is the same for all."""
+    data, analysis = _given(x, y, model, intercept, weights, start, settings)
+    shared = [share] if isinstance(share, str) else list(share)
+    return Fits(groups_by(data, by), analysis.checked_model(), analysis.exclude, shared)
 
 
 def predict(fit: Fit, x: ArrayLike, confidence: float = 0.95, weight: ArrayLike | None = None) -> Predictions:
@@ -97,7 +119,7 @@ def _new_weights(weight: ArrayLike | None, count: int) -> Floats | None:
     return weights
 
 
-def _run(
+def _given(
     x: ArrayLike,
     y: ArrayLike,
     model: str,
@@ -105,7 +127,7 @@ def _run(
     weights: ArrayLike | str | None,
     start: Mapping[str, float] | None,
     settings: Settings,
-) -> Results:
+) -> tuple[Data, Analysis]:
     if unknown := settings.keys() - Settings.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     rule = weights if isinstance(weights, str) else None
@@ -119,11 +141,12 @@ def _run(
         bounds=_by_parameter(settings.get("bounds"), _ends, 'bounds={"b": (0, None)}'),
         fixed=_by_parameter(settings.get("fixed"), _number, 'fixed={"b": 0.5}'),
         solver_defaults=bool(settings.get("solver_defaults", False)),
+        season=settings.get("season"),
         exclude=frozenset(settings.get("exclude", ())),
     )
     if rule is not None and analysis.weight_rule is None:
         raise InputError("input.unknown_weight_rule", rule=rule, rules=list(WEIGHT_RULES))
-    return run_on_columns(data_of(x, y, None if rule else weights), analysis)
+    return data_of(x, y, None if rule else weights), analysis
 
 
 def _by_parameter(given: Any, spell: Callable[[Any], str], example: str) -> Named:

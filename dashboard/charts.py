@@ -29,22 +29,22 @@ _LEAST_DRAG = 0.015  # of x's extent; less is a click with an unsteady hand
 
 
 def show_fit_chart(work: Work, height: int, small: bool = False) -> None:
-    results, fit, t = work.results, work.fit, work.t
+    results, fit, t = work.results, work.results.reported.fit, work.t
     others, named = results.shown.other_curves, results.shown.named_rows
     # Most charts hold no words of ours, and need not be drawn again in another language.
     language = t.language if others or len(fit.problem.excluded) or len(fit.problem.x) > 1 else None
     chart = work.once("chart", lambda: fit_chart(fit, t, others, named=named), language)
     if small:
         chart = chart | {"config": chart["config"] | {"legend": {"disable": True}}}
-    show_chart(work, chart, "small" if small else "fit", height, _can_drag(work))
+    show_chart(work, chart, "small" if small else "fit", height, can_drag(work))
 
 
 def hint(work: Work) -> Message:
     click = Message("page.click_a_point")
-    return Message("data.drag", click=click) if _can_drag(work) else click
+    return Message("data.drag", click=click) if can_drag(work) else click
 
 
-def _can_drag(work: Work) -> bool:
+def can_drag(work: Work) -> bool:
     return len(work.fit.problem.x) == 1 and work.fit.problem.x[0].column is not None
 
 

@@ -1,6 +1,7 @@
 """The controls for x, y and the model."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from sixfit.problem.choosing import numeric_columns
 from sixfit.problem.model import MODELS, POLYNOMIALS, WEIGHT_RULES, model_name
 from sixfit.reading import Table
 
+from . import many
 from .parameters import show_parameters
 from .widgets import UNSET, bound, literal, select
 from .workspace import Source
@@ -25,23 +27,27 @@ _BUILT_IN = ("linear", "polynomial", "exp", "log", "power")
 def show(source: Source, table: Table, t: Translator) -> None:
     """Nothing is checked here, so an error hides no control."""
     analysis = with_guesses(source.analysis, table)
-    chosen = [name for name in (*analysis.x, analysis.y) if name]
+    chosen, change = (*analysis.x, *analysis.y), partial(_change_columns, source, analysis)
     names = list(dict.fromkeys([*(column.name for column in numeric_columns(table)), *chosen]))
     _x_and_y(source, analysis, names, t)
+    many.show_for_each(source, analysis, table, change, t)
     _model(source, t)
     is_formula = analysis.model not in MODELS
     if is_formula:
         show_parameters(source, t)
     with st.expander(t("page.options"), key="options"):
-        others = [name for name in names if name not in (*analysis.x[:1], analysis.y)]
-        if others and analysis.x and (analysis.model == "linear" or is_formula or len(analysis.x) > 1):
+        taken = (*analysis.x[:1], *analysis.y, analysis.by)
+        others = [name for name in names if name not in taken]
+        as_x = [name for name in dict.fromkeys([*names, *many.group_names(table)]) if name not in taken]
+        if as_x and analysis.x and (analysis.model == "linear" or is_formula or len(analysis.x) > 1):
             more_x = bound(
                 source.key("more_x"),
-                [name for name in analysis.x[1:] if name in others],
+                [name for name in analysis.x[1:] if name in as_x],
                 lambda more: _change_columns(source, analysis, x=(analysis.x[0], *more)),
                 again=True,
             )
-            st.multiselect(t("page.more_x"), others, placeholder=t("page.none"), **more_x)
+            st.multiselect(t("page.more_x"), as_x, placeholder=t("page.none"), **more_x)
+        many.show_options(source, analysis, table, names, change, t)
         _weights(source, others, t)
         if not is_formula:
             _intercept(source, t)
@@ -63,13 +69,14 @@ def _change_columns(source: Source, shown: Analysis, **changes: Any) -> None:
 
 
 def _x_and_y(source: Source, analysis: Analysis, names: list[str], t: Translator) -> None:
-    x, y = next(iter(analysis.x), _ROW_ORDER), analysis.y
+    x, y = next(iter(analysis.x), _ROW_ORDER), next(iter(analysis.y), None)
 
     def take(new_x: str, new_y: str | None) -> None:
         if new_x == new_y and x and y:  # choosing the other's column swaps the two
             new_x, new_y = y, x
         more = (name for name in analysis.x[1:] if name not in (new_x, new_y))
-        _change_columns(source, analysis, x=(new_x, *more) if new_x else (), against_order=not new_x, y=new_y)
+        ys = (new_y, *(name for name in analysis.y[1:] if name not in (new_x, new_y))) if new_y else ()
+        _change_columns(source, analysis, x=(new_x, *more) if new_x else (), against_order=not new_x, y=ys)
 
     left, right = st.columns(2, gap="small")
     with left:

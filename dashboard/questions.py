@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from sixfit.answers.ahead import MAX_AHEAD, runs_in_periods
+
 from .widgets import bound
 from .work import Work
 
@@ -32,6 +34,11 @@ def ask_values(work: Work, question: str, label: str, hint: str) -> None:
     left.text_area(label, height=110, placeholder=hint, **typed)
     with right, st.container(horizontal=True):
         ask_confidence(work)
+        if question == "predict" and (analysis.ahead or runs_in_periods(work.fit.problem)):
+            ahead = bound("ahead", analysis.ahead, lambda count: source.change(ahead=count))
+            st.number_input(
+                t("seasons.ahead"), 0, MAX_AHEAD, help=t("seasons.ahead_help"), width=190, **ahead
+            )
         if question == "inverse":
             count = bound("readings", analysis.readings, lambda count: source.change(readings=count))
             st.number_input(t("page.readings"), 1, 1_000_000, width=190, **count)

@@ -64,7 +64,7 @@ def work_on(source: Source, table: Table, t: Translator) -> Work:
     def fit() -> Results:
         with progress.container(), st.spinner(t("page.fitting")):
             results = run(table, analysis, progress=progress_bar(t("page.searching")))
-            _ = results.shown.notices, results.comparison  # these take their time too
+            _ = results.notices, results.comparison  # these take their time too
         progress.empty()
         return results
 

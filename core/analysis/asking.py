@@ -6,11 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..answers import Questions
+from ..answers.ahead import periods_after
 from ..answers.prediction import checked_weight
 from ..base.errors import InputError
 from ..base.locales import decimal_mark
 from ..base.notices import Notice
+from ..problem.categories import as_fitted, by_column, column_names
 from ..problem.data import Data, typed_number
+from ..problem.seasons import NO_SEASON
 from .choices import Analysis
 
 
@@ -26,17 +29,25 @@ def questions_of(analysis: Analysis, data: Data) -> tuple[Questions, list[Notice
 
 
 def _points(analysis: Analysis, data: Data) -> dict[str, Any]:
-    if len(data.x) == 1 and data.table and data.table.read_as.decimal == ".":
+    if len(data.x) == 1 and not data.x[0].category and data.table and data.table.read_as.decimal == ".":
         # Here 7,8 is likelier a list than the 7.8 that it would be read as.
         for text in analysis.predict:
             if re.fullmatch(r"-?\d+,(\d\d?|\d{4,})", text.strip()) and decimal_mark(analysis.locale) == ".":
                 raise InputError("use.one_value_each", text=text)
-    return {"predict": data.points(analysis.predict, analysis.locale)}
+    given = tuple(
+        replace(data.x[run[0]], name=name)
+        for run, name in zip(by_column(data.x), column_names(data.x), strict=True)
+    )
+    points = replace(data, x=given).points(analysis.predict, analysis.locale)
+    ahead = periods_after(data, analysis.ahead).tolist() if analysis.ahead else []
+    return {"predict": [*(as_fitted(data.x, point) for point in points), *zip(ahead)]}
 
 
 def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
-    if analysis.inverse and len(data.x) > 1:
+    if analysis.inverse and (len(data.x) > 1 or data.x[0].category):
         raise InputError("use.inverse_one_x")
+    if analysis.inverse and analysis.season:
+        raise InputError("seasons.no_inverse", NO_SEASON)
     values, names = data.readings(analysis.inverse, analysis.locale)
     return {"inverse": values, "inverse_names": names}
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
+from ..answers.ahead import checked_ahead
 from ..answers.inversion import checked_readings
 from ..base.display import address_of, place_of
 from ..base.distributions import checked_level
 from ..base.errors import InputError
 from ..base.notices import Cure
 from ..formula.of_rows import columns_named, with_columns_renamed
+from ..problem.categories import column_names
 from ..problem.data import Data, typed_bounds, typed_number
 from ..problem.model import MODELS, WEIGHT_RULES, Model
 from ..reading import ReadOptions
@@ -31,8 +33,11 @@ class Analysis(ReadOptions):
     where: tuple[str, ...] = ()  # conditions, which must all hold
 
     x: tuple[str, ...] = ()  # guessed if there are none, as is y
+    category: tuple[str, ...] = ()  # x columns whose numbers are codes
     against_order: bool = False
-    y: str | None = None
+    y: tuple[str, ...] = ()
+    replicates: bool = False
+    by: str | None = None
 
     model: str = "linear"
     intercept: bool = True
@@ -43,7 +48,11 @@ class Analysis(ReadOptions):
     fixed: Named = ()
     solver_defaults: bool = False
     subtract: Named = ()  # an amount, by x column
+    season: str | None = None
+    share: tuple[str, ...] = ()
 
+    series: str | None = None  # the one that is open
+    ahead: int = 0
     predict: tuple[str, ...] = ()
     inverse: tuple[str, ...] = ()
     locale: str | None = None  # of whoever typed those two
@@ -60,9 +69,12 @@ class Analysis(ReadOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(cast(object, self.y), str):  # or its letters would pass for columns
+            object.__setattr__(self, "y", (self.y,))
         checked_level(self.confidence)
         checked_level(self.service_level)
         checked_readings(self.readings)
+        checked_ahead(self.ahead)
         if self.x and self.against_order:
             raise InputError("analysis.x_twice")
 
@@ -82,7 +94,7 @@ class Analysis(ReadOptions):
     @property
     def named_columns(self) -> list[str]:
         """Those of the file's own that have a role, then those that a calculated column needs."""
-        names = [name for name in (*self.x, self.y, self.weight_column) if name is not None]
+        names = [name for name in (*self.x, *self.y, self.weight_column, self.by) if name is not None]
         needed = [name for _, formula in self.calculated for name in columns_named(formula)]
         return [name for name in dict.fromkeys([*names, *needed]) if name not in dict(self.calculated)]
 
@@ -101,6 +113,7 @@ class Analysis(ReadOptions):
             {name: typed_number(text) for name, text in self.fixed},
             self.solver_defaults,
             {name: typed_number(text) for name, text in self.subtract},
+            self.season,
         )
 
     def chosen(self) -> dict[str, Any]:
@@ -111,9 +124,15 @@ class Analysis(ReadOptions):
         """With these fields set and the rest kept, but for any that a change leaves without meaning."""
         lapsed: list[str] = []
         if changes.get("model", self.model) != self.model:
-            lapsed += OF_THE_FORMULA
+            lapsed += [*OF_THE_FORMULA, "share"]
             if changes["model"] not in MODELS:
                 lapsed += ["intercept", "intercept_at"]
+        after = {name: changes.get(name, getattr(self, name)) for name in ("x", "y", "by", "replicates")}
+        if any(after[name] != getattr(self, name) for name in ("y", "by", "replicates")):
+            several = after["by"] is not None or (len(after["y"]) > 1 and not after["replicates"])
+            lapsed += ["series"] if several else ["series", "share"]
+        if "x" in changes and "category" not in changes:
+            changes["category"] = tuple(name for name in self.category if name in after["x"])
         for rivals in (("x", "against_order"), ("intercept", "intercept_at")):
             if changes.keys() & rivals:
                 lapsed += rivals
@@ -139,9 +158,8 @@ class Analysis(ReadOptions):
     def naming(self, data: Data) -> Self:
         """With x and y named as they were chosen or guessed."""
         ordered = data.x[0].column is None
-        return replace(
-            self, x=() if ordered else tuple(x.name for x in data.x), against_order=ordered, y=data.y.name
-        )
+        x, y = () if ordered else tuple(column_names(data.x)), self.y if self.y[1:] else (data.y.name,)
+        return replace(self, x=x, against_order=ordered, y=y)
 
     def with_columns_renamed(self, names: Mapping[str, str | None]) -> Self:
         """A column whose new name is None is no longer chosen."""
@@ -149,10 +167,12 @@ class Analysis(ReadOptions):
         def renamed(name: str | None) -> str | None:
             return name and names.get(name, name)
 
-        x = tuple(filter(None, map(renamed, self.x)))
+        x, y, category = (tuple(filter(None, map(renamed, each))) for each in (self.x, self.y, self.category))
         subtract = tuple((new, amount) for name, amount in self.subtract if (new := renamed(name)))
         weights = self.weight_rule or renamed(self.weights)
-        return replace(self, x=x, y=renamed(self.y), weights=weights, subtract=subtract)
+        return replace(
+            self, x=x, y=y, category=category, by=renamed(self.by), weights=weights, subtract=subtract
+        )
 
     def with_formulas_renamed(self, names: Mapping[str, str | None]) -> Self:
         """A formula whose column is gone stays as typed, for its refusal to name."""

@@ -73,7 +73,7 @@ class Several(Form):
         return _each(flag, value)
 
     def from_json(self, stored: object) -> Any:
-        return tuple(map(_text, _listed(stored)))
+        return (stored,) if isinstance(stored, str) else tuple(map(_text, _listed(stored)))
 
 
 class Lines(Several):

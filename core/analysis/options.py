@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..problem.seasons import SEASONS
 from .forms import Form, Lines, Named, One, Rows, Several, Switch
 
 
@@ -25,7 +26,10 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 CELLS = (
     Option("x", Several(), "COL", "repeat for several x columns"),
     Option("against_order", Switch(), help="take 1, 2, 3… as x"),
-    Option("y", One(), "COL"),
+    Option("category", Several(), "COL", "take this x's numbers as names; text always is"),
+    Option("y", Several(), "COL", "repeat for a fit of each column"),
+    Option("replicates", Switch(), help="fit the y columns as readings of one curve"),
+    Option("by", One(), "COL", "a fit for each name in this column"),
     Option("exclude", Rows(), "ROW[-ROW]", "leave a row or a run of rows out; repeatable"),
     Option("include", Rows(), "ROW[-ROW]", "fit a row that was taken for a total or a note; repeatable"),
     Option("edits", Named("--edit B4=33.5"), "CELL=TEXT", "fit as if a cell held this; repeatable", "edit"),
@@ -49,11 +53,15 @@ MODEL = (
     Option(
         "subtract", Named("--subtract year=2000"), "COL=AMOUNT", "give coefficients for x less this amount"
     ),
+    Option("season", One(choices=SEASONS), help="add these effects, where x holds dates"),
+    Option("share", Several(), "NAME", "one value for all series: a parameter, slope or intercept"),
     Option("solver_defaults", Switch(), help="emulate Solver under Excel's default settings"),
 )
 # Changing one of these needs no new fit.
 QUESTIONS = (
     Option("predict", Lines(), "X[,X2...]", "y for this x; repeatable"),
+    Option("ahead", One(int), "N", "y for the next N periods"),
+    Option("series", One(), "NAME", "add the six methods and the diagnosis for this one of many series"),
     Option("inverse", Lines(), "[NAME\\t]Y", "x for this y; repeatable"),
     Option("locale", One(), "TAG", "how to take a typed value that can be read two ways, such as en-GB"),
     Option("readings", One(int), "N", "how many readings each y is the mean of"),

@@ -6,12 +6,12 @@ from dataclasses import replace
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..problem.calculated import calculated_in, with_calculated
-from ..problem.choosing import choose
 from ..problem.data import Data
 from ..problem.filtering import Condition
 from ..reading import Table
 from ..reading.editing import edited
 from .choices import Analysis
+from .columns import chosen
 
 
 def prepared(table: Table, analysis: Analysis) -> Table:
@@ -22,9 +22,7 @@ def prepared(table: Table, analysis: Analysis) -> Table:
 
 
 def columns_of(table: Table, analysis: Analysis) -> Data:
-    x = () if analysis.against_order else analysis.x or None
-    data = choose(table, x, analysis.y, analysis.weight_column, analysis.checked_model().x_count)
-    return _filtered(data, table, analysis)
+    return _filtered(chosen(table, analysis), table, analysis)
 
 
 def with_guesses(analysis: Analysis, table: Table) -> Analysis:

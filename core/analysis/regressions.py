@@ -48,7 +48,7 @@ def as_table(regression: Regression) -> tuple[str, Analysis] | None:
     names, columns = [*regression.x_names, regression.y_name], [*points.x, points.y]
     if len(set(names)) < len(names) or any(name.isdecimal() for name in names):
         names = [*x_symbols(len(points.x)), "y"]
-    analysis = Analysis(header_row=1, keep_totals=True, x=tuple(names[:-1]), y=names[-1])
+    analysis = Analysis(header_row=1, keep_totals=True, x=tuple(names[:-1]), y=(names[-1],))
     if regression.weights is not None:
         names, columns = [*names, "weight"], [*columns, regression.weights]
         analysis = replace(analysis, weights="weight")
@@ -89,7 +89,7 @@ def _on_its_cells(regression: Regression) -> Analysis | None:
         exclude=frozenset((np.flatnonzero(regression.hidden) + span.start + 1).tolist()),
         x=tuple(str(line - first + 1) for line in lines),
         against_order=counted,
-        y=str(own - first + 1),
+        y=(str(own - first + 1),),
     )
     return _with_model(analysis, model)
 

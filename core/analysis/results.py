@@ -12,11 +12,14 @@ from ..base.errors import InputError
 from ..base.messages import Language, Message
 from ..base.notices import LEVELS, Cure, Notice
 from ..fitting.copying import formula_to_copy
+from ..fitting.each import Fits
 from ..fitting.fit import Fit, Progress, fit_problem
+from ..fitting.shared import SHARE_NOTHING
 from ..methods.comparison import Comparison
 from ..methods.referee import MethodResult
 from ..methods.verdict import Verdict
 from ..problem.account import skipped_rows
+from ..problem.categories import as_typed, column_names
 from ..problem.data import Data
 from ..problem.posing import Problem, pose
 from ..reading import Table
@@ -24,8 +27,11 @@ from ..reading.editing import digest_of
 from ..reading.table import table_in
 from .asking import questions_of
 from .choices import OF_THE_DATA, Analysis
+from .columns import groups_of
 from .commands import notice_to_dict
 from .doubts import weighed
+from .listing import Listing, listing_of
+from .many import Many
 from .options import QUESTIONS
 from .preparing import columns_of, prepared
 from .saving import Saved
@@ -38,14 +44,44 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """The fits are made at once, and each other part on first use. The parts are those of `series[0]`."""
+    """The fits are made at once, and each other part on first use. The parts are those of `shown`."""
 
     def __init__(self, analysis: Analysis, series: Sequence[Series], opening: Sequence[Notice] = ()) -> None:
         self.analysis, self.series, self._opening = analysis, series, opening
 
     @property
     def shown(self) -> Series:
-        return self.series[0]
+        return self.series[self.opened]
+
+    @property
+    def many(self) -> Many | None:
+        """`series`, where the analysis asks for a list of them."""
+        return self.series if isinstance(self.series, Many) else None
+
+    @property
+    def opened(self) -> int:
+        return self.many.place_of(self.analysis.series)[0] if self.many else 0
+
+    @property
+    def fits(self) -> Fits:
+        return self.listing.many.fits
+
+    @property
+    def reported(self) -> "Results":
+        """The open series as the list has it. Unlike `shown`, it has any shared parameters."""
+        return self.listing[self.opened] if self.many else self
+
+    def fits_in_rows(self, indices: Sequence[int]) -> list[Fit]:
+        """Those that these rows of the table belong to; of several y columns, the open series' one."""
+        if self.many is None:
+            return [self.fit]
+        places = self.fits.groups.series_in(indices, self.opened)
+        return [self.fits[place] for place in places if self.fits.ok[place]]
+
+    @cached_property
+    def listing(self) -> Listing:
+        assert self.many is not None, "only many series are listed"
+        return listing_of(self.many, self.analysis)
 
     @property
     def fit(self) -> Fit:
@@ -91,10 +127,21 @@ class Results:
     @cached_property
     def notices(self) -> list[Notice]:
         """All that the user must be told, the gravest first. An error is a question that was set aside."""
+        if self.many:
+            return _gravest_first(
+                [*self.notices_of_all, *self.listing.more_about(self.opened, self.notices_of_all)]
+            )
         slips = [*self._asked[1], *([self._stock] if isinstance(self._stock, Notice) else [])]
         of_the_fit = weighed(self.shown.notices, self.fit, self._fit_after)
         notices = [*slips, *self._opening, *of_the_fit, *map(Notice.of, self.answers.warnings)]
-        return sorted(notices, key=lambda notice: LEVELS.index(notice.level))
+        return _gravest_first(notices)
+
+    @cached_property
+    def notices_of_all(self) -> list[Notice]:
+        """For many series: those that need none to be opened."""
+        many = self.listing.many
+        opened, slips = many.place_of(self.analysis.series)
+        return _gravest_first([*slips, *self._opening, *many.notices, *self.listing.notices(opened)])
 
     @property
     def warnings(self) -> list[Notice]:
@@ -143,24 +190,36 @@ class Results:
 
     def to_dict(self, language: Language = "en") -> dict[str, Any]:
         """The JSON of `sixfit fit --json`."""
-        problem, direct = self.problem, self.shown.direct
+        problem = self.fits.whole if self.many else self.problem
+        notices = self.notices_of_all if self.many and self.analysis.series is None else self.notices
         worded = cache(Message.text)  # many rows share one reason
         result = {
             "n": problem.n,
-            "x": [x.name for x in problem.x],
-            "y": problem.y.name,
+            "x": column_names(problem.x),
+            "y": [y.name for y in ys] if self.many and len(ys := self.fits.groups.ys) > 1 else problem.y.name,
             "model": problem.model.name,
             "skipped": [
                 {"row": row, "text": text, "reason": worded(reason, language)}
                 for row, text, reason in skipped_rows(problem)
             ],
-            "warnings": [notice_to_dict(notice, language) for notice in self.warnings],
-            "remarks": [notice_to_dict(notice, language) for notice in self.remarks],
-            "fit": self.fit.to_dict() | formula_to_copy(self.fit).to_dict(language),
+            "warnings": [notice_to_dict(notice, language) for notice in notices if notice.level != "remark"],
+            "remarks": [notice_to_dict(notice, language) for notice in notices if notice.level == "remark"],
         }
-        if direct and direct.fit:
+        if self.many:
+            return result | self.listing.to_dict(language, self.analysis.series)
+        result["fit"] = self.fit.to_dict() | formula_to_copy(self.fit).to_dict(language)
+        if (direct := self.shown.direct) and direct.fit:
             result["direct_fit"] = {"model": direct.model} | direct.fit.to_dict()
-        return result | self.comparison.to_dict(language) | self.answers.to_dict()
+        return result | self.comparison.to_dict(language) | self.answers_to_dict()
+
+    def answers_to_dict(self) -> dict[str, Any]:
+        """A category's level stands in each point, as it was typed."""
+        result: dict[str, Any] = self.answers.to_dict()
+        if any(x.category for x in self.problem.x):
+            columns = [list(values) for _, values in as_typed(self.problem.x, self.answers.predictions.x)]
+            for prediction, *point in zip(result["predictions"], *columns, strict=True):
+                prediction["x"] = point
+        return result
 
     def to_frame(self) -> "pandas.DataFrame":
         return self.comparison.to_frame()
@@ -189,8 +248,19 @@ def run(
 def run_on_columns(
     data: Data, analysis: Analysis, opening: Sequence[Notice] = (), progress: Progress | None = None
 ) -> Results:
-    problem = pose(data, analysis.checked_model(), analysis.exclude)
+    groups, model = groups_of(data, analysis), analysis.checked_model()
+    if groups.several:
+        return Results(
+            analysis, Many(Fits(groups, model, analysis.exclude, analysis.share, progress)), opening
+        )
+    if analysis.share:
+        raise InputError("many.nothing_to_share", SHARE_NOTHING)
+    problem = pose(groups.part(0), model, analysis.exclude)
     return Results(analysis, [Series(fit_problem(problem, progress))], opening)
+
+
+def _gravest_first(notices: Sequence[Notice]) -> list[Notice]:
+    return sorted(notices, key=lambda notice: LEVELS.index(notice.level))
 
 
 def fitted_part(analysis: Analysis) -> Analysis:

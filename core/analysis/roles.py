@@ -13,9 +13,10 @@ class Role:
 
 
 ROLES = (
-    Role("x", "#9459d1"),
+    Role("x", "#9459d1", numeric=False),
     Role("y", "#2f7ed8"),
     Role("weights", "#d98e04"),
+    Role("by", "#0f8b8d", numeric=False),
 )
 
 

@@ -13,6 +13,7 @@ from ..fitting.fit import Fit
 from ..fitting.notes import left_out_notices, remarks_of, warnings_of
 from ..methods.comparison import Comparison, compare_methods
 from ..problem.conventions import convention_remarks
+from .offers import MISTAKEN_FOR, offers, replicate_offer
 
 if TYPE_CHECKING:
     from ..mistakes import Explanation
@@ -21,8 +22,9 @@ _MOST_NAMED = 50
 
 
 class Series:
-    def __init__(self, fit: Fit) -> None:
-        self.fit = fit
+    def __init__(self, fit: Fit, splittable: bool = True) -> None:
+        """One series of many is not `splittable` into more."""
+        self.fit, self._splittable = fit, splittable
         self.explained = lru_cache(maxsize=1)(partial(_explained, fit))
 
     @cached_property
@@ -55,11 +57,14 @@ class Series:
     def notices(self) -> list[Notice]:
         """About the data, then the fit, then its residuals."""
         fit = self.fit
+        offered = offers(fit, self._splittable)
         warnings = [
+            *(replicate_offer(fit.problem.data) if self._splittable else ()),
+            *offered,
             *warnings_of(fit),
             *left_out_notices(fit, self.before),
             *self._direct_notices(),
-            *self.diagnosis.findings,
+            *(found for found in self.diagnosis.findings if not offered or found.key not in MISTAKEN_FOR),
         ]
         remarks = [*convention_remarks(fit.problem), *remarks_of(fit)]
         return [*map(Notice.of, warnings), *(Notice.of(remark, "remark") for remark in remarks)]

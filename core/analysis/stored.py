@@ -7,7 +7,10 @@ import io
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
+import numpy as np
+
 from ..base.display import in_full
+from ..problem.categories import as_typed
 from ..reading import ReadOptions
 from .choices import OF_THE_DATA, Analysis
 from .results import Results
@@ -26,11 +29,11 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
     count, amounts = len(problem.x), problem.subtracted
     y, *weights = headers[count:]
     analysis = replace(
-        _with_plain_questions(results).without(*_DONE_ALREADY),
+        _with_plain_questions(results).without(*_DONE_ALREADY, "category", "replicates", "ahead"),
         **AS_EXPORTED,
         sheet=sheet,
         x=tuple(headers[:count]),
-        y=y,
+        y=(y,),
         subtract=tuple(
             (header, in_full(amounts[x.name]))
             for x, header in zip(problem.x, headers, strict=False)
@@ -38,8 +41,37 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
         ),
         weights=results.analysis.weight_rule or next(iter(weights), None),
     )
+    return _in_pieces(Saved(analysis, rows=problem.n))
+
+
+def properties_of_many(results: Results, sheet: str, headers: Sequence[str], rows: int) -> dict[str, str]:
+    """For a `sheet` with the series' names, then each x, then y, then any weights."""
+    analysis, given = results.analysis, results.fits.whole.x
+    by, *x, y = headers[: len(given) + 2]
+    questions = results.listing[results.opened].questions
+    points = np.array(questions.predict[: len(analysis.predict)]).reshape(-1, len(results.problem.x)).T
+    columns = [
+        v if isinstance(v, list) else map(in_full, v) for _, v in as_typed(results.problem.x, list(points))
+    ]
+    names = questions.inverse_names or [""] * len(questions.inverse)
+    restated = replace(
+        analysis.without(*_DONE_ALREADY, "replicates", "locale"),
+        **AS_EXPORTED,
+        sheet=sheet,
+        by=by,
+        x=tuple(x),
+        category=tuple(name for name, variable in zip(x, given, strict=True) if variable.category),
+        y=(y,),
+        weights=analysis.weight_rule or next(iter(headers[len(given) + 2 :]), None),
+        predict=tuple(map("\t".join, zip(*columns, strict=True))),
+        inverse=tuple(f"{n}\t{in_full(y)}".lstrip() for n, y in zip(names, questions.inverse, strict=True)),
+    )
+    return _in_pieces(Saved(restated, rows=rows))
+
+
+def _in_pieces(saved: Saved) -> dict[str, str]:
     # With no spaces, nothing is lost if a program trims the pieces.
-    text = Saved(analysis, rows=results.problem.n).to_json(separators=(",", ":")).replace(" ", "\\u0020")
+    text = saved.to_json(separators=(",", ":")).replace(" ", "\\u0020")
     starts = range(0, len(text), _PIECE)
     return {f"sixfit.{number}": text[start : start + _PIECE] for number, start in enumerate(starts, 1)}
 

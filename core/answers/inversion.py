@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Floats, Integers, Mask, finite
 from ..base.errors import InputError
 from ..fitting.fit import Fit
+from ..problem.seasons import NO_SEASON
 from .prediction import bounded, new_weights, unit_half_width
 from .roots import crossings
 
@@ -63,6 +64,8 @@ def invert_at(
     problem, curve = fit.problem, fit.curve
     if len(problem.x) > 1:
         raise InputError("use.inverse_one_x")
+    if problem.seasons:
+        raise InputError("seasons.no_inverse", NO_SEASON)
     x, outside, others = solve_for_x(fit, y)
     half_width, slope = unit_half_width(fit, confidence), curve.slope()
     steepness = np.abs(slope.mean_at([x]))

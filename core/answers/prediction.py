@@ -51,6 +51,8 @@ def predict_at(
 ) -> Predictions:
     """`weights` are the new points' own, which a fit with a weight column needs for `pi`."""
     mean, spread = fit.curve.mean_at(x), fit.curve.spread(x)
+    if seasons := fit.problem.seasons:
+        mean = np.where(seasons.unseen(x[0]), np.nan, mean)
     on_y_scale = np.exp if fit.curve.logarithmic else np.asarray
     y = on_y_scale(mean)
     half_width = unit_half_width(fit, confidence)

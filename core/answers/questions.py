@@ -10,6 +10,7 @@ from ..base.display import shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..fitting.fit import Fit
+from ..problem.categories import as_typed
 from ..problem.posing import Problem
 from .inversion import Inverses, checked_readings, invert_at
 from .prediction import Predictions, checked_weight, predict_at
@@ -129,14 +130,15 @@ def _weights(problem: Problem, questions: Questions, typed: int, indices: Intege
 def _prediction_warnings(fit: Fit, predictions: Predictions) -> list[Message]:
     def points(flagged: Mask) -> list[str]:
         columns = [
-            [shown(value, x.kind, 12) for value in values[flagged].tolist()]
-            for values, x in zip(predictions.x, fit.problem.x, strict=True)
+            values if isinstance(values, list) else [shown(value, x.kind, 12) for value in values.tolist()]
+            for x, values in as_typed(fit.problem.x, [values[flagged] for values in predictions.x])
         ]
         return [
             point[0] if len(point) == 1 else f"({', '.join(point)})" for point in zip(*columns, strict=True)
         ]
 
-    flags = {"use.extrapolation": predictions.outside, "use.undefined": ~np.isfinite(predictions.y)}
+    undefined = "seasons.unseen" if fit.problem.seasons else "use.undefined"
+    flags = {"use.extrapolation": predictions.outside, undefined: ~np.isfinite(predictions.y)}
     return [Message(key, x=points(flagged)) for key, flagged in flags.items() if flagged.any()]
 
 

@@ -27,12 +27,12 @@ def safety_stock(fit: Fit, lead_time: float = 1.0, service_level: float = 0.95) 
     """`lead_time` counts in rows' periods: weeks, if each row is a week. Spreads are in y's own units."""
     if not 0 < lead_time < math.inf:
         raise InputError("use.bad_lead_time")
-    if not fit.df:
+    if (df := fit.n - fit.regression.rank) <= 0:  # the series' own, even in a joint fit
         raise InputError("fit.no_degrees_of_freedom", count=fit.n)
     z, y = NormalDist().inv_cdf(checked_level(service_level)), fit.problem.y.values
     with localcontext(WIDE):
         misses = sum_of_squares(y - fit.curve.at(fit.problem.x_values))
-        forecast_sd = 0.0 if fit.perfect else float((misses / fit.df).sqrt())
+        forecast_sd = 0.0 if fit.perfect else float((misses / df).sqrt())
         plain_sd = float((variation_of(y) / (fit.n - 1)).sqrt())
     factor = z * math.sqrt(lead_time)
     return SafetyStock(z, forecast_sd, plain_sd, factor * forecast_sd, factor * plain_sd)

@@ -15,6 +15,7 @@ from ..base.notices import Notice
 from ..present.sections import sections_of
 from .arguments import choices_in
 from .files import check_outputs, contents_of, write_safely
+from .many import readable_many
 from .terminal import readable
 
 
@@ -22,17 +23,19 @@ def run(options: Namespace) -> str:
     choices, data = choices_in(options), contents_of(options.file)
     check_outputs(options.file, data, options.xlsx, [options.html, options.save])
     results = run_analysis(*open_table(data, choices, _saved(options)))
-    for part in (*results.notices, results.explanation):
+    for part in (*(results.notices_of_all if results.many else results.notices), results.explanation):
         if isinstance(part, Notice) and part.level == "error":
             raise InputError.of(part)
     for file, contents in list(_outputs(results, options)):
         write_safely(file, contents)
     if not options.json:
-        return readable(results, options.lang)
+        return (readable_many if results.many else readable)(results, options.lang)
     result = results.to_dict(options.lang)
-    result |= {
-        part.key: part.to_json(options.lang) for part in sections_of(results) if part.key not in result
-    }
+    entries = [(result, results)]
+    if results.many:
+        entries = [(result["series"][index], each) for index, each in results.listing.asked.items()]
+    for entry, each in entries:
+        entry |= {part.key: part.to_json(options.lang) for part in sections_of(each) if part.key not in entry}
     return json.dumps(result, allow_nan=False) + "\n"
 
 

@@ -7,6 +7,7 @@ from ..base.display import rounded
 from ..base.messages import Translator
 from ..fitting.equation import equation, plain
 from ..present.charts import Spec, fit_chart, thinning_note, title_lines
+from ..present.many_charts import chart_of_all, panels_note
 
 _FONTS = "Arial, 'Yu Gothic', 'Hiragino Sans', 'Noto Sans CJK JP', sans-serif"
 _TITLE_WIDTH = 90
@@ -14,6 +15,11 @@ _TITLE_WIDTH = 90
 
 def figure(results: Results, t: Translator) -> Spec:
     """The fit's chart with what it needs to stand alone: the equation, R² and the number of rows."""
+    if results.many:
+        subtitle = [t(note) for note in (results.many.difference, *panels_note(results)) if note]
+        lines = [line for text in subtitle for line in title_lines(text, _TITLE_WIDTH)]
+        heading = title_lines(t("many.title", y=[y.name for y in results.fits.groups.ys]), _TITLE_WIDTH)
+        return chart_of_all(results, t) | {"title": {"text": heading, "subtitle": lines}}
     fit = results.fit
     title = {
         "text": title_lines(plain(equation(fit)), _TITLE_WIDTH),
@@ -36,4 +42,5 @@ def _on_paper(chart: Spec, height: int) -> Spec:
         "axis": {"gridColor": "#e8e8e8", "labelFontSize": 12, "titleFontSize": 13},
         "title": {"anchor": "start", "frame": "group", "fontSize": 15, "subtitleFontSize": 13},
     }
-    return chart | {"width": 720, "height": height, "padding": 12, "background": "white", "config": config}
+    size = {} if "facet" in chart else {"width": 720, "height": height}  # each panel has its own
+    return chart | size | {"padding": 12, "background": "white", "config": config}

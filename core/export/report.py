@@ -16,6 +16,7 @@ from ..present.tables import left_out_table
 from ..problem.account import summary
 from ..problem.model import model_name
 from .document import document, embedded
+from .many import report_of_many
 from .pictures import svg
 
 _MOST_ROWS = 1000
@@ -27,6 +28,8 @@ def report(
 ) -> str:
     """`answers` take the place of those to the analysis's own questions. `file` names the source."""
     results = results if answers is None else results.answered(answers)
+    if results.many:
+        return report_of_many(results, Translator(language), file)
     fit, problem, comparison, t = results.fit, results.problem, results.comparison, Translator(language)
     table, left_out = problem.data.table, left_out_table(problem, _MOST_ROWS)
     residuals = diagnostic_charts(results.diagnosis, t)

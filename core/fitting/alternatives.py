@@ -59,7 +59,7 @@ def with_rows_back(problem: Problem) -> Fit | None:
 
 def _tried(problem: Problem, name: str) -> Alternative:
     try:
-        model = Model(name, weight_rule=problem.model.weight_rule)
+        model = Model(name, weight_rule=problem.model.weight_rule, season=problem.model.season)
         fit = fit_problem(pose(problem.data, model, problem.left_out))
     except InputError as error:
         return Alternative(name, reason=error.message)

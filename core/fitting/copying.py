@@ -10,11 +10,13 @@ from ..base.display import column_letter, in_full
 from ..base.messages import Language, Message
 from ..base.tabular import Tabular
 from ..formula import Number, subtract, to_excel
+from ..formula.of_rows import quoted
 from ..problem.calculated import Calculated
 from ..problem.conversions import converted, counted, days_behind
 from ..problem.data import Data, Variable
 from ..problem.model import x_symbols
 from ..reading import Column
+from ..reading.parts import Part
 from .equation import equation_tree
 from .fit import Fit
 
@@ -44,13 +46,18 @@ def formula_to_copy(fit: Fit) -> FormulaToCopy:
         cells = [f"{column_letter(index)}2" for index in range(len(data.x))]
         return FormulaToCopy(formula_on(fit, cells), Message("sheets.formula_on_cells", cells=cells))
     place = _Place(data)
-    from_cells = [place.from_cells(x.column) if x.column else None for x in data.x]
+    from_cells = [place.formula_for(x) for x in data.x]
     if text := _usable(fit, from_cells):
         return FormulaToCopy(text, place.start)
     from_places = [found or place.in_order(x) for found, x in zip(from_cells, data.x, strict=True)]
     if text := _usable(fit, from_places):
         return FormulaToCopy(text, Message("sheets.fill_by_place", start=place.start))
     return _with_helper(fit, place)
+
+
+def indicator_formula(data: Data, x: Variable) -> str | None:
+    """A category's 0/1 column, from the first row of the user's own sheet."""
+    return None if data.table is None else _Place(data).formula_for(x)
 
 
 def formula_on(fit: Fit, x: list[str], days_behind: int = 0) -> str:
@@ -78,8 +85,18 @@ class _Place:
         assert column is not None
         return self.address(column.position, lock)
 
+    def formula_for(self, x: Variable) -> str | None:
+        name = self.from_cells(x.column) if x.column else None
+        if name is None or x.level is None:
+            return name
+        # EXACT takes a code for its text, where = would tell 3 from "3".
+        level = " ".join(filter(None, x.level.split(" ")))  # as TRIM leaves it
+        return f"IF(EXACT(TRIM({name}),{quoted(level)}),1,0)"
+
     def from_cells(self, column: Column) -> str | None:
         """A calculated column is not on the user's sheet, so its formula is written out."""
+        if isinstance(column, Part) and isinstance(column.wholes[0], Calculated):
+            column = column.wholes[0]
         if not isinstance(column, Calculated):
             cell = self.address(column.position)
             return cell if column.kind == "text" else converted(self.table, column, cell)

@@ -2,21 +2,28 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..base.display import Run, rounded
 from ..base.messages import Message
 from ..formula import Binary, Call, Name, Negate, Node, Number, multiply, power, substitute, to_excel
+from ..problem.seasons import without_seasons
+from .curve import Curve
 from .fit import Fit
 
 
 def equation_tree(fit: Fit) -> Node:
     """The curve in its model's own form, such as a·e^(bx)."""
-    problem, curve = fit.problem, fit.curve
+    return fit.curve.tree if fit.problem.seasons else _in_own_form(fit, fit.curve)
+
+
+def _in_own_form(fit: Fit, curve: Curve) -> Node:
+    problem = fit.problem
     if not curve.logarithmic:
         return curve.mean
-    rate, x = Number(float(fit.exact.coefficients[-1])), Name("x")
+    rate, x = Number(float(fit.exact.coefficients[problem.has_constant])), Name("x")
     centre = fit.centres[0]
     if problem.model.family == "exp":
         growth: Node = Call("EXP", (multiply(rate, Binary("-", x, Number(centre)) if centre else x),))
@@ -34,6 +41,10 @@ def equation(fit: Fit) -> list[Run]:
     digits = 5 + problem.model.order // 4
     if fit.estimator == "exact" and not any(fit.centres) and fit.exact.y_variation and fit.exact.term_sizes:
         digits += min(max((fit.exact.term_sizes / fit.exact.y_variation.sqrt()).adjusted(), 0), 7)
+    if problem.seasons:
+        trend = _in_own_form(fit, replace(fit.curve, mean=without_seasons(fit.curve.mean)))
+        effect = [("·e", False), ("s(x)", True)] if fit.curve.logarithmic else [(" + s(x)", False)]
+        return [("y = ", False), *_runs(trend, {"x": "x"}, digits), *effect]
     if problem.model.formula is not None and not any(fit.centres):
         texts = [rounded(value, digits + 1) for value in fit.coefficients]
         values = {term: float(text) for term, text in zip(fit.terms, texts, strict=True)}
@@ -87,9 +98,13 @@ def _runs(node: Node, names: Mapping[str, str], digits: int) -> list[Run]:
 def term_columns(fit: Fit) -> list[tuple[int, Message | str]]:
     """Each coefficient's place in `Fit.terms` and its name, in the order shown: a line's slope first."""
     problem = fit.problem
-    named: list[tuple[int, Message | str]] = list(enumerate(fit.terms))
+    labels = problem.seasons.labels if problem.seasons else {}
+    named: list[tuple[int, Message | str]] = [(j, labels.get(term, term)) for j, term in enumerate(fit.terms)]
     if problem.model.constant_name != "intercept":
         return named
     if problem.has_constant or problem.model.intercept_at is not None:
         named[0] = (0, Message("tables.intercept"))
-    return [(len(named) - 1, Message("tables.slope")), *named[:-1]] if problem.is_line else named
+    if problem.model.family != "linear" or len(problem.x) > 1 or problem.x[0].category:
+        return named
+    place, _ = named.pop(-len(labels) if labels else -1)  # before any seasons, of which the first has no term
+    return [(place, Message("tables.slope")), *named]

@@ -62,6 +62,7 @@ class Fit:
     curve: Curve = field(repr=False)
     regression: Regression = field(repr=False)
     _solution: Solution | None = field(repr=False)
+    shared: bool = field(default=False, repr=False)  # σ and df are those of a joint fit with other series
 
     @property
     def exact(self) -> Solution:
@@ -78,6 +79,11 @@ class Fit:
     def centres(self) -> Sequence[float]:
         """What the curve subtracts from each x; none or zeros where it needs no centring."""
         return self.exact.centres if self.estimator == "exact" else ()
+
+    @property
+    def sum_of_squares(self) -> Decimal:
+        """`sse`, with no limit to its range."""
+        return Decimal() if self.perfect else self.regression.sse
 
     @cached_property
     def covariance_factor(self) -> Floats:
@@ -133,7 +139,10 @@ def fit_problem(problem: Problem, progress: Progress | None = None) -> Fit:
         if any(note.key == "nonlinear.far_from_zero" for note in fit.notes):
             return _fit_from_first_x(problem, progress) or fit
         return fit
-    exact = solve_exactly(problem, problem.design)
+    return fit_of(problem, solve_exactly(problem, problem.design))
+
+
+def fit_of(problem: Problem, exact: Solution) -> Fit:
     regression = Regression(
         exact.coefficients,
         [None if j in exact.redundant else variance for j, variance in enumerate(exact.variances)],
@@ -145,6 +154,12 @@ def fit_problem(problem: Problem, progress: Progress | None = None) -> Fit:
         exact.y_variation,
     )
     return _with_statistics(problem, regression, exact.curve, exact)
+
+
+def pooled(fit: Fit, sse: Decimal, df: int) -> Fit:
+    """As one series of a joint fit, whose sum of squares and degrees of freedom give σ."""
+    parts = fit.problem, fit.regression, fit.curve, fit._solution, fit.converged, fit.notes
+    return _with_statistics(*parts, joint=(sse, df))
 
 
 def reported(problem: Problem, values: Sequence[Decimal] | Sequence[float]) -> Numbers:
@@ -188,25 +203,37 @@ def _fit_by_iteration(problem: Problem, progress: Progress | None) -> Fit:
     start = {name: value for name, value in model.start.items() if name in names}
     bounds = {name: ends for name, ends in model.bounds.items() if name in names}
     found = fit_curve(tree, names, x, problem.y.values, problem.weights, start, bounds, progress)
-    values = dict(zip(names, found.values, strict=True))
+    return fit_at(
+        problem, found.values, found.covariance_factor, found.determined, found.converged, found.notes
+    )
+
+
+def fit_at(
+    problem: Problem,
+    found: Sequence[float],
+    factor: Floats,
+    determined: Sequence[bool],
+    converged: bool,
+    notes: tuple[Message, ...],
+) -> Fit:
+    """A nonlinear formula at the values that were found, with their covariance factor."""
+    tree, names = formula_tree(problem.model, len(problem.x)), problem.unknowns
+    values = dict(zip(names, found, strict=True))
     gradient = tuple(substitute(derivative(tree, name), values) for name in names)
-    curve = Curve(substitute(tree, values), gradient, found.covariance_factor)
+    curve = Curve(substitute(tree, values), gradient, factor)
 
     y, weights = problem.y.values, problem.weights
     variation = variation_of(y, weights)
     regression = Regression(
-        [Decimal(value) for value in found.values],
-        [
-            sum_of_squares(row) if known else None
-            for row, known in zip(found.covariance_factor, found.determined, strict=True)
-        ],
-        found.covariance_factor.shape[1],
+        [Decimal(value) for value in found],
+        [sum_of_squares(row) if known else None for row, known in zip(factor, determined, strict=True)],
+        factor.shape[1],
         sum_of_squares(y - curve.at(problem.x_values), weights),
         variation,
         sum_of_squares(y, weights),
         variation,
     )
-    return _with_statistics(problem, regression, curve, None, found.converged, found.notes)
+    return _with_statistics(problem, regression, curve, None, converged, notes)
 
 
 @np.errstate(all="ignore")
@@ -236,11 +263,11 @@ def _with_statistics(
     exact: Solution | None,
     converged: bool = True,
     notes: tuple[Message, ...] = (),
+    joint: tuple[Decimal, int] | None = None,
 ) -> Fit:
     in_range = regression.sse.is_finite() and np.isfinite(curve.covariance_factor).all()
     if not in_range or any(real(value) is None for value in regression.values):
         raise InputError("input.out_of_range", columns=[v.name for v in (*problem.x, problem.y)])
-    df = problem.n - regression.rank
     with localcontext(WIDE):
         # What is left of y = x/3 typed to 15 digits is rounding, which is no basis for a t statistic.
         noise = min(
@@ -248,7 +275,8 @@ def _with_statistics(
         )
         perfect = regression.sse <= noise
         sse = Decimal() if perfect else regression.sse
-        sigma = (sse / df).sqrt() if df else None
+        squares, df = joint or (sse, problem.n - regression.rank)
+        sigma = (squares / df).sqrt() if df else None
         errors: list[float | None] = []
         p_values: list[float | None] = []
         for parameter in problem.parameters:
@@ -282,4 +310,5 @@ def _with_statistics(
             curve=curve,
             regression=regression,
             _solution=exact,
+            shared=joint is not None,
         )

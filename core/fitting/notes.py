@@ -1,5 +1,6 @@
 """What to tell the user about a fit: warnings that bear on trusting it, and remarks that explain it."""
 
+from collections.abc import Iterator
 from decimal import Decimal, localcontext
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..excel.labels import label_of
 from ..formula import names, to_excel
 from ..problem.posing import Problem
 from .equation import equation, plain
-from .fit import WIDE, Fit
+from .fit import WIDE, Fit, real
 
 DAYS_A_YEAR = 365.25
 _NO_SUBTRACTION = Cure("verdict.do_not_subtract", subtract=())
@@ -43,7 +44,7 @@ def warnings_of(fit: Fit) -> list[Message]:
 
 
 def remarks_of(fit: Fit) -> list[Message]:
-    remarks = [_slope_in_time(fit), r_squared_remark(fit), _centring(fit), _line_chart(fit)]
+    remarks = [_slope_in_time(fit), r_squared_remark(fit), _centring(fit), _line_chart(fit), *_baselines(fit)]
     return [remark for remark in remarks if remark is not None]
 
 
@@ -84,9 +85,18 @@ def _squared_correlation(fit: Fit) -> float:
     return centred_sums(fit.curve.at(fit.problem.x_values), fit.problem.y.values).correlation ** 2
 
 
+def _baselines(fit: Fit) -> Iterator[Message]:
+    for category in dict.fromkeys(x.category for x in fit.problem.x if x.category):
+        yield Message("many.measured_from", column=category.name, first=category.levels[0])
+    if seasons := fit.problem.seasons:
+        yield Message("seasons.effects", first=seasons.label(seasons.levels[0]))
+
+
 def _slope_in_time(fit: Fit) -> Message | None:
-    problem, slope = fit.problem, fit.coefficients[-1]
-    if not problem.is_line or slope is None:
+    problem = fit.problem
+    if problem.model.family != "linear" or len(problem.x) > 1:
+        return None
+    if (slope := real(fit.regression.values[problem.has_constant])) is None:
         return None
     kind = problem.x[0].kind
     if kind in CALENDAR_KINDS:

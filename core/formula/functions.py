@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .calendar import CALENDAR
 from .logic import COMPARISONS, CONNECTIVES, choice
 from .tree import ONE, TWO, ZERO, Call, Node, Number, add, divide, multiply, negate, power, subtract
 
@@ -118,5 +119,6 @@ FUNCTIONS: dict[str, Function] = {
     "OR": Function(CONNECTIVES["OR"], _flat, range(1, 256)),
     "NOT": Function(CONNECTIVES["NOT"], _flat),
     **{sign: Function(compute, _flat, (2,)) for sign, compute in COMPARISONS.items()},
+    **{name: Function(compute, _flat, ()) for name, (compute, _) in CALENDAR.items()},
     VANISHING_PRODUCT: Function(_vanishing_product, lambda u, v: (v, u), (2,)),
 }

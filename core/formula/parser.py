@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from ..base.errors import InputError
 from ..base.messages import Message
+from .calendar import CALENDAR
 from .functions import FUNCTIONS, VANISHING_PRODUCT
 from .logic import COMPARISONS
 from .printing import to_excel
@@ -43,7 +44,7 @@ class Parser(ABC):
     argument_counts: Mapping[str, Sequence[int]] = {
         name: function.arguments
         for name, function in FUNCTIONS.items()
-        if name not in (VANISHING_PRODUCT, *COMPARISONS)
+        if name not in (VANISHING_PRODUCT, *COMPARISONS, *CALENDAR)
     } | {"POWER": (2,), "NORMDIST": (4,), "NORM.S.DIST": (2,)}
     sign_errors: Mapping[str, str] = _SIGN_ERRORS
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from ..base.display import in_full
+from .calendar import CALENDAR
 from .functions import VANISHING_PRODUCT
 from .logic import COMPARISONS, TESTS
 from .tree import ZERO, Binary, Call, Name, Negate, Node, Number, negate
@@ -20,6 +21,7 @@ _EXCEL_CALLS = {
     "ISNUMBER": "IF(ISNUMBER({0}),1,0)",  # to Excel, FALSE is not equal to 0
     "NORM.DIST": "NORMDIST({0},{1},{2},{3})",  # the name that needs no prefix in a file
     VANISHING_PRODUCT: "(IFERROR({0},0)*({1}))",
+    **{name: text for name, (_, text) in CALENDAR.items()},
 }
 _LATEX_CALLS = {
     ("IF", 3): r"\begin{{cases}}{1}&{0}\\{2}&\cdots\end{{cases}}",

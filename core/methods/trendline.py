@@ -46,6 +46,7 @@ def _why_not(problem: Problem) -> Message | None:
     obstacles = {
         "methods.trendline_types": model.family == "formula",
         "methods.trendline_one_x": len(problem.x) > 1,
+        "seasons.no_trendline": problem.seasons is not None,
         "methods.trendline_order": model.order > HIGHEST_ORDER,
         "methods.no_weights": problem.weights is not None,
         "methods.trendline_intercept": not problem.has_constant and model.family in ("log", "power"),

@@ -229,6 +229,8 @@ def _grid(fit: Fit, asked: Floats) -> Floats:
     problem, x = fit.problem, fit.problem.x[0]
     left_out = problem.data.x[0].values[problem.excluded]
     reach = np.concatenate([x.extent, asked, left_out])
+    if problem.seasons:  # the curve means something only at the periods themselves
+        return np.unique(np.concatenate([x.values[evenly_spaced(fit.n, MOST_POINTS)], x.extent, asked]))
     steps = 40 if problem.is_line else _CURVE_POINTS
     at_data = x.values[evenly_spaced(fit.n, steps)]
     return np.unique(np.concatenate([np.linspace(np.nanmin(reach), np.nanmax(reach), steps), at_data]))

@@ -15,8 +15,9 @@ from ..base.tabular import Tabular, text_of
 from ..fitting.equation import equation
 from ..fitting.fit import Fit
 from ..problem.account import summary
+from ..problem.categories import column_names
 
-Tone = Literal["good", "question", "warning", "error", "remark"]
+Tone = Literal["good", "question", "warning", "error", "remark", "plain"]
 _FOLDER = Path(__file__).with_name("templates")
 
 
@@ -54,7 +55,7 @@ def table_html(table: Tabular, t: Translator, tall: bool = False) -> Markup:
 def headline_html(fit: Fit, t: Translator, account: Tabular | None = None) -> Markup:
     """The equation, R² and the rows used, which open to the `account` of the others."""
     problem = fit.problem
-    names = t("command.columns", y=problem.y.name, x=[x.name for x in problem.x])
+    names = t("command.columns", y=problem.y.name, x=column_names(problem.x))
     rule, column = problem.model.weight_rule, problem.weight_column
     if weights := rule.replace("^2", "²") if rule else column and column.name:
         names += f"   {t('report.weights', weights=weights)}"

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.choices import Analysis
+from ..analysis.results import Results
 from ..analysis.roles import ROLES, holders
 from ..base.arrays import Integers
 from ..base.display import Kind, address_of, place_of, rounded, shown
@@ -32,10 +33,10 @@ _LONG_DECIMAL = re.compile(r"-?\d+\.\d{12,}(E[-+]\d+)?")
 
 
 class OwnSheet:
-    """`data` and `fit` are None where the analysis is refused before it gets that far."""
+    """`data` and `results` are None where the analysis is refused before it gets that far."""
 
-    def __init__(self, table: Table, analysis: Analysis, data: Data | None, fit: Fit | None) -> None:
-        self.table, self.analysis, self.data, self.fit = table, analysis, data, fit
+    def __init__(self, table: Table, analysis: Analysis, data: Data | None, results: Results | None) -> None:
+        self.table, self.analysis, self.data, self.results = table, analysis, data, results
         self.across = table.read_as.layout == "rows"
         self.columns = {column.position: column for column in table.columns}
         self.edits = {address.strip().upper(): text for address, text in analysis.edits}
@@ -106,16 +107,18 @@ class OwnSheet:
             number: {"reason": t(aside[place].reason), "back": True}
             for number, place in _places(numbers, aside.numbers).items()
         }
-        in_sight = np.array(list(indices.values()), np.int64)
-        asking, fitted = (
-            _places(in_sight, self.fit.problem.asking[0]) if self.fit else {},
-            self._fitted(in_sight),
-        )
-        for (number, index), beside in zip(indices.items(), fitted, strict=True):
+        asking: set[int] = set()
+        fitted: dict[int, list[str]] = {}
+        for fit in self.results.fits_in_rows(list(indices.values())) if self.results else ():
+            own = _places(numbers, fit.problem.data.rows)
+            fitted |= zip(own, _fitted(fit, np.array(list(own.values()), np.int64)), strict=True)
+            asking.update(_places(numbers, fit.problem.data.rows[fit.problem.asking[0]]))
+        for number, index in indices.items():
+            beside = fitted.get(number, [])
             left_out = number in self.analysis.exclude
             reason = by_user if left_out else self._reason(index)
             states[number] = {"reason": reason and t(reason), "back": left_out, "beside": beside}
-            states[number]["asks"] = index in asking
+            states[number]["asks"] = number in asking
         return states
 
     def _reason(self, index: int) -> Message | None:
@@ -123,26 +126,25 @@ class OwnSheet:
             return reason_not_fitted(self.data, index) if self.data else None
         return None
 
-    def _fitted(self, indices: Integers) -> list[list[str]]:
-        if self.fit is None or self.data is None:
-            return [[] for _ in indices]
-        y = self.data.y
-        with np.errstate(all="ignore"):
-            fitted = self.fit.curve.at([x.values[indices] for x in self.data.x])
-        residuals = y.values[indices] - fitted
-        # The same decimals in every row, down to a hundredth of the scatter.
-        scatter = self.fit.residual_sd if not self.fit.curve.logarithmic else None
-        scale = scatter or 1e-3 * max(map(abs, self.fit.problem.y.extent)) or 1.0
-        decimals = 2 - math.floor(math.log10(scale))
 
-        def spelled(value: float, kind: Kind = "number") -> str:
-            fixed = kind == "number" and -6 < decimals < 8 and abs(value) < 1e11
-            return f"{value:z.{max(decimals, 0)}f}" if fixed else shown(value, kind, 6)
+def _fitted(fit: Fit, indices: Integers) -> list[list[str]]:
+    y = fit.problem.data.y
+    with np.errstate(all="ignore"):
+        fitted = fit.curve.at([x.values[indices] for x in fit.problem.data.x])
+    residuals = y.values[indices] - fitted
+    # The same decimals in every row, down to a hundredth of the scatter.
+    scatter = fit.residual_sd if not fit.curve.logarithmic else None
+    scale = scatter or 1e-3 * max(map(abs, fit.problem.y.extent)) or 1.0
+    decimals = 2 - math.floor(math.log10(scale))
 
-        return [
-            [spelled(value, y.kind), spelled(residual)] if math.isfinite(value) else []
-            for value, residual in zip(fitted.tolist(), residuals.tolist(), strict=True)
-        ]
+    def spelled(value: float, kind: Kind = "number") -> str:
+        fixed = kind == "number" and -6 < decimals < 8 and abs(value) < 1e11
+        return f"{value:z.{max(decimals, 0)}f}" if fixed else shown(value, kind, 6)
+
+    return [
+        [spelled(value, y.kind), spelled(residual)] if math.isfinite(value) else []
+        for value, residual in zip(fitted.tolist(), residuals.tolist(), strict=True)
+    ]
 
 
 def _places(wanted: Integers, ascending: Integers) -> dict[int, int]:

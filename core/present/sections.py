@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 
 from ..analysis.results import Results
+from ..answers.held_out import held_out
 from ..answers.toolpak import residual_output, toolpak_remarks, toolpak_report
 from ..base.arrays import finite
 from ..base.messages import Language, Message
 from ..base.notices import Notice
 from ..base.tabular import Cell, Tabular, Value, text_of
+from ..fitting.difference import category_tests
+from .seasons import categories_table, held_out_parts
 from .tables import alternatives_table, inverses_table, predictions_table, recoveries_table, stock_table
 
 Part = Tabular | Message
@@ -29,9 +33,18 @@ class Section:
 
 def sections_of(results: Results) -> Iterator[Section]:
     analysis, fit, answers = results.analysis, results.fit, results.answers
+    if tests := category_tests(fit):
+        yield Section(
+            "categories", lambda _: [categories_table(fit, tests)], lambda _: [t.to_dict() for t in tests]
+        )
     if answers.predictions:
         yield Section(
             "predictions", lambda rows: [predictions_table(fit, answers, rows), Message("use.intervals")]
+        )
+    if (fit.problem.seasons or analysis.ahead) and not fit.shared:
+        found = cache(lambda: held_out(fit, analysis.ahead))
+        yield Section(
+            "held_out", lambda _: held_out_parts(found()), lambda _: (each := found()) and each.to_dict()
         )
     if answers.inverses:
         method = Message("use.inverse_method", count=analysis.readings)
@@ -54,7 +67,7 @@ def sections_of(results: Results) -> Iterator[Section]:
 def calibration_sections(results: Results) -> list[Section]:
     """Those asked for, and for a calibration the recovery of its standards in any case."""
     sections, problem = list(sections_of(results)), results.problem
-    calibrates = len(problem.x) == 1 and (bool(results.answers.inverses) or problem.weights is not None)
+    calibrates = problem.invertible and (bool(results.answers.inverses) or problem.weights is not None)
     return [*sections, recovery(results)] if calibrates and not results.analysis.recovery else sections
 
 

@@ -20,6 +20,7 @@ from ..methods.comparison import Comparison
 from ..methods.referee import MOST_DIGITS, MethodResult
 from ..methods.verdict import method_name
 from ..problem.account import left_out_count, left_out_rows
+from ..problem.categories import as_typed, column_names
 from ..problem.model import model_name
 from ..problem.posing import Problem
 
@@ -73,9 +74,10 @@ def left_out_table(problem: Problem, at_most: int | None = None) -> Tabular:
 def predictions_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Tabular:
     problem, found, percent = fit.problem, answers.predictions, 100 * answers.questions.confidence
     keys = ("tables.ci_low", "tables.ci_high", "tables.pi_low", "tables.pi_high")
-    header: list[Cell] = [*(x.name for x in problem.x), Message("tables.predicted", y=problem.y.name)]
+    header: list[Cell] = [*column_names(problem.x), Message("tables.predicted", y=problem.y.name)]
     header += [Message(key, percent=percent) for key in keys]
-    columns = [_values(values[:at_most], x.kind) for values, x in zip(found.x, problem.x, strict=True)]
+    points = as_typed(problem.x, [values[:at_most] for values in found.x])
+    columns = [[*values] if isinstance(values, list) else _values(values, x.kind) for x, values in points]
     columns += [_values(values[:at_most], problem.y.kind) for values in (found.y, *found.ci, *found.pi)]
     notes = [Message("tables.outside") if outside else None for outside in found.outside[:at_most].tolist()]
     return _answers_table("tables.predictions", header, columns, answers.prediction_origins, notes)
@@ -108,7 +110,7 @@ def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Ta
 
 def recoveries_table(fit: Fit, at_most: int | None = None) -> Tabular:
     problem, indices = fit.problem, np.arange(fit.n)[:at_most]
-    if len(problem.x) > 1:
+    if not problem.invertible:
         return Tabular((), ())
     x, y = problem.x[0], problem.y
     back, percent = recoveries(fit, indices)

@@ -26,6 +26,7 @@ def choose(
     y: str | None = None,
     weights: str | None = None,
     x_count: int = 1,
+    in_use: Sequence[Column] = (),
 ) -> Data:
     """The named columns. With `x` None, `x_count` columns are guessed; with `x` empty, x is 1, 2, 3…"""
     weight_column = None if weights is None else _numeric(table, weights)
@@ -33,7 +34,7 @@ def choose(
     y_column = None if y is None else _numeric(table, y)
     notes = list(table.notes)
     if x_columns is None or y_column is None:
-        taken = [weight_column, y_column, *(x_columns or [])]
+        taken = [weight_column, y_column, *(x_columns or []), *in_use]
         free = [column for column in numeric_columns(table) if column not in taken]
         needed = (y_column is None) + (x_count if x_columns is None else 0)
         x_columns, y_column = _guess(free, x_columns, y_column, x_count)

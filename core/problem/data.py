@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from ..base.arrays import Floats, Integers, Mask
 from ..base.display import Kind
 from ..base.errors import InputError
 from ..base.messages import Message
+from .categories import Category
 
 if TYPE_CHECKING:
     from ..reading import Column, Table
@@ -28,6 +29,8 @@ class Variable:
     kind: Kind = "number"
     tails: Floats | None = None  # see `decimals`; None when the values stand for what they print as
     column: Column | None = None
+    category: Category | None = None  # the values are then the places of its levels,
+    level: str | None = None  # or else 1 for this level and 0 for the others
 
     @classmethod
     def of(cls, column: Column) -> Variable:
@@ -41,19 +44,23 @@ class Variable:
     @property
     def blank(self) -> Mask:
         """Gaps where nothing was entered, as opposed to text that could not be read."""
-        return np.isnan(self.values) if self.column is None else self.column.blank
+        return np.isnan(self.values) if self.column is None or self.category else self.column.blank
 
     def only(self, rows: Mask | Integers) -> Variable:
         tails = None if self.tails is None else self.tails[rows]
-        return Variable(self.name, self.values[rows], self.kind, tails, self.column)
+        return replace(self, values=self.values[rows], tails=tails)
 
     def gap_reason(self, index: int) -> Message:
+        if self.category and self.column and (text := self.column.text(index)):
+            return Message("many.level_not_fitted", column=self.category.name, text=text)
         return (
             Message("input.gap", column=self.name) if self.column is None else self.column.gap_reason(index)
         )
 
     def parse(self, texts: Sequence[str], locale: str | None = None) -> Floats:
         """Values typed for this column, such as the dates to predict for."""
+        if category := self.category:
+            return np.array([category.levels.index(category.level_of(text)) for text in texts], np.float64)
         if self.column is not None:
             return self.column.parse(texts, locale)
         return np.array([typed_number(text) for text in texts], dtype=np.float64)

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import starmap
 from typing import Literal
 
 from ..base.errors import InputError
@@ -21,6 +22,7 @@ from ..formula import (
     substitute,
     subtract,
 )
+from .seasons import Seasons
 
 MAX_X_COLUMNS = 64
 POLYNOMIALS = {f"poly{order}": order for order in range(2, 11)}
@@ -44,6 +46,7 @@ class Model:
     fixed: Mapping[str, float] = field(default_factory=dict)
     solver_defaults: bool = False  # run Solver as Excel does until its options are changed
     subtract: Mapping[str, float] = field(default_factory=dict)  # an amount to take off x, by its column
+    season: str | None = None  # one of SEASONS
 
     def __post_init__(self) -> None:
         if self.formula is not None and (not self.intercept or self.intercept_at is not None):
@@ -120,6 +123,7 @@ class Design:
     constant: str | None  # the constant's name, where one is fitted
     observed: Node
     offset: Node  # the part with nothing to fit, such as a set intercept
+    seasons: Seasons | None = None  # their terms come last
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -133,6 +137,9 @@ class Design:
     @property
     def response(self) -> Node:
         return subtract(self.observed, self.offset)
+
+    def with_seasons(self, seasons: Seasons) -> "Design":
+        return replace(self, terms=(*self.terms, *starmap(Term, seasons.terms.items())), seasons=seasons)
 
 
 def x_symbols(count: int) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,10 @@ from ..base.display import CALENDAR_KINDS, in_full, shown
 from ..base.errors import InputError
 from ..base.notices import Cure
 from ..formula import Name, Node, evaluate, to_excel
+from .categories import indicators
 from .data import Data, Variable
 from .model import WEIGHT_RULES, Design, Model, design_of, x_symbols
+from .seasons import NO_SEASON, Seasons, seasons_in
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Problem:
         if not len(unused):
             return unused, unused
         has_x = np.all([np.isfinite(x.values[unused]) for x in data.x], axis=0)
-        has_y_alone = data.x[0].blank[unused] & np.isfinite(data.y.values[unused]) & (len(data.x) == 1)
+        has_y_alone = data.x[0].blank[unused] & np.isfinite(data.y.values[unused]) & self.invertible
         return unused[data.y.blank[unused] & has_x], unused[has_y_alone]
 
     @cached_property
@@ -81,7 +83,16 @@ class Problem:
 
     @property
     def is_line(self) -> bool:
-        return self.model.family == "linear" and len(self.x) == 1
+        return self.model.family == "linear" and self.invertible
+
+    @property
+    def invertible(self) -> bool:
+        """Whether the model is one curve over one x, so that x can be read from y."""
+        return len(self.x) == 1 and not self.x[0].category and self.model.season is None
+
+    @property
+    def seasons(self) -> Seasons | None:
+        return self.design.seasons if self.design else None
 
     @property
     def has_constant(self) -> bool:
@@ -99,7 +110,7 @@ class Problem:
         if model.formula is not None:
             return tuple(
                 Parameter(name, unknowns.index(name) if name in unknowns else None, model.fixed.get(name))
-                for name in model.formula.parameters
+                for name in (*model.formula.parameters, *(self.seasons.terms if self.seasons else ()))
             )
         fitted = (
             Parameter(name, index, exponentiated=model.logarithmic and name == "a")
@@ -157,6 +168,25 @@ def on_rows(tree: Node, values: Mapping[str, float | Floats], rows: int) -> Floa
 
 def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
     """Drop each row that has a gap or was left out, and refuse what cannot be fitted."""
+    problem = unchecked(data, model, left_out)
+    if problem.n > 1 and any(x.category for x in data.x):
+        x = tuple(each for x in data.x for each in indicators(x, problem.used))
+        problem = unchecked(replace(data, x=x), model, left_out)
+    _check_size(problem)
+    if model.season is not None:
+        problem = _with_seasons(problem, model.season)
+    _check_logarithms(problem)
+    _check_weights(problem)
+    _check_terms(problem)
+    return problem
+
+
+def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
+    """The rows to use, which may not allow a fit. It has no terms yet for categories or seasons."""
+    if model.family not in ("linear", "formula") and (named := [x.name for x in data.x if x.category]):
+        raise InputError("many.category_needs_line", column=named[0])
+    if model.season is not None and (len(data.x) > 1 or design_of(model, [data.x[0].name]) is None):
+        raise InputError("seasons.needs_linear", NO_SEASON)
     design = design_of(model, [variable.name for variable in data.x])
     used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
     if unknown := _unknown_rows(data, left_out, used):
@@ -169,12 +199,18 @@ def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
             used &= ~np.isnan(variable.values)
     kept = data.variables if used.all() else tuple(variable.only(used) for variable in data.variables)
     x, (y, *weights) = kept[: len(data.x)], kept[len(data.x) :]
-    problem = Problem(data, model, design, frozenset(left_out), used, x, y, weights[0] if weights else None)
-    _check_size(problem)
-    _check_logarithms(problem)
-    _check_weights(problem)
-    _check_terms(problem)
-    return problem
+    return Problem(data, model, design, frozenset(left_out), used, x, y, weights[0] if weights else None)
+
+
+def _with_seasons(problem: Problem, name: str) -> Problem:
+    assert problem.design is not None
+    seasons = seasons_in(name, problem.x[0])
+    if not seasons.terms:
+        raise InputError("seasons.one_season", NO_SEASON, column=problem.x[0].name)
+    design = problem.design.with_seasons(seasons)
+    if problem.n < len(design.names):
+        raise InputError("seasons.too_short", NO_SEASON, needed=len(design.names), count=problem.n)
+    return replace(problem, design=design)
 
 
 def _unknown_rows(data: Data, left_out: Collection[int], kept: Mask) -> list[int]:

@@ -32,6 +32,12 @@ _MULTIPLES |= {"thousand": 3, "mn": 6, "million": 6, "billion": 9}
 _SECONDS = {"sec|秒": 1, "mins?|分": 60, "h|hrs?|hours?|時間": 3600, "days?|日": 86_400}
 _BASE = r"(?:mol|eV|Wh|Hz|Pa|bar|[gmsLlMVAWNJFΩ])(?:/.+)?"
 _WITH_POINT = r"(0+|0{1,3}(,000)+|00?(,00)+,000|0{1,3}([ ']000)+)(\.0*|\.(000 )+0{1,3})?|\.0+"
+# 第3週 counts weeks, but 第3工場 and 3号機 are names.
+_COUNTED = (
+    r"|[週期回日月年次問位戦節話章][^\W\d]{0,2}|四?半期|世代|試行|時限|学[年期]|段階"
+    r"|フェーズ|サイクル|クール"
+)
+_NAMING = r"号[機店館棟炉車室線]|番?ライン|工場|丁目|[班課係群]"
 _SWAPPED = str.maketrans(".,", ",.")
 _LONGEST = 400  # a float written out in full
 
@@ -87,7 +93,7 @@ def number_form(form: str) -> NumberForm | None:
     if len(form) > _LONGEST or not (match := re.fullmatch(_NUMBER, form)):
         return None
     negative = _is_negative(match)
-    if negative is None:
+    if negative is None or _is_a_name(match):
         return None
     exponent = match["exponent"] or ""
     number = NumberForm(
@@ -104,6 +110,11 @@ def number_form(form: str) -> NumberForm | None:
         flagged=bool(match["flag"]),
     )
     return number if number.reads_with(".") or number.reads_with(",") else None
+
+
+def _is_a_name(match: re.Match[str]) -> bool:
+    unit = match["unit"] or ""
+    return not re.fullmatch(_COUNTED, unit) if match["counter"] == "第" else bool(re.fullmatch(_NAMING, unit))
 
 
 def _is_negative(match: re.Match[str]) -> bool | None:

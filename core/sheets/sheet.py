@@ -9,9 +9,11 @@ import numpy as np
 from ..base.arrays import Floats, Integers
 from ..base.display import column_letter
 from ..base.messages import Message
+from ..fitting.copying import indicator_formula
 from ..fitting.equation import term_columns
 from ..fitting.fit import Fit
 from ..formula import Name, Node, names, substitute, to_excel
+from ..problem.categories import by_column
 from ..problem.model import Design, x_symbols
 from ..problem.posing import on_rows
 from .cells import Area, Cell, Error, Grid, Value, checked
@@ -164,7 +166,8 @@ class Sheet(Grid):
 
     @property
     def steps(self) -> list[Step]:
-        return [*(self._helper_steps() if self.source.beside else ()), *self._steps, *self._last_steps]
+        helpers = [*self._indicator_steps(), *self._helper_steps()] if self.source.beside else []
+        return [*helpers, *self._steps, *self._last_steps]
 
     @property
     def labels(self) -> list[Message | str]:
@@ -242,6 +245,24 @@ class Sheet(Grid):
     @property
     def _input_cells(self) -> dict[str, str]:
         return {name: area.absolute for name, (area, _) in self.inputs.items()}
+
+    def _indicator_steps(self) -> list[Step]:
+        """How the 0/1 columns of the copy come from the names in the user's own sheet."""
+        firsts = [self.problem.x[run[0]] for run in by_column(self.problem.x)]
+        return [
+            Step(
+                Message(
+                    "many.build_indicator",
+                    name=x.name,
+                    column=named.name,
+                    level=x.level,
+                    first=named.levels[0],
+                ),
+                f"={formula}",
+            )
+            for x in firsts
+            if (named := x.category) and (formula := indicator_formula(self.problem.data, x))
+        ]
 
     def _helper_steps(self) -> list[Step]:
         first_row = self.cells_in_row(0)

@@ -59,7 +59,8 @@ def _usable_in_place(problem: Problem) -> bool:
         and table.read_as.layout != "rows"
         and table.read_as.separator != " "
         and not table.edits
-        and problem.rows[-1] - problem.rows[0] == problem.n - 1
+        and bool((np.diff(problem.rows) == 1).all())
+        and not any(x.category for x in problem.x)
         and all(column and holds_its_values(table, column, problem.used) for column in columns)
     )
 

@@ -15,6 +15,7 @@ from ..notices import show_filters, show_notices, show_refusal, show_warnings
 from ..widgets import bound
 from ..work import Work, work_on
 from ..workspace import Source
+from . import series
 
 VIEWS = ("fit", "data", "worksheets", "statistics", "predict", "diagnose", "explain", "learn", "export")
 _MOST_LISTED = 200
@@ -41,7 +42,12 @@ def show_or_refuse(
 
 def show_headline(work: Work) -> None:
     account = work.once("account", lambda: left_out_table(work.results.problem, _MOST_LISTED))
-    st.html(headline_html(work.fit, work.t, account))
+    if not work.results.many:
+        st.html(headline_html(work.results.reported.fit, work.t, account))
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        series.show_chooser(work)
+        st.html(headline_html(work.results.reported.fit, work.t, account))
 
 
 def show_view(view: str, work: Work) -> None:

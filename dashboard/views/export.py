@@ -25,7 +25,7 @@ _QUICK_CELLS = 10_000
 def show(work: Work) -> None:
     results, t = work.results, work.t
     show_heading(t("page.workbook"))
-    show_notes([Message("page.workbook_about")], t)
+    show_notes([Message("many.workbook_about" if results.many else "page.workbook_about")], t)
     workbook_button(work)
 
     show_heading(t("page.report"))
@@ -45,7 +45,7 @@ def show(work: Work) -> None:
 
 def workbook_button(work: Work) -> None:
     results, t = work.results, work.t
-    label, problem = t("page.download_workbook"), results.problem
+    label, problem = t("page.download_workbook"), results.fits.whole if results.many else results.problem
 
     def build(progress: Progress | None = None) -> bytes:
         from sixfit.export.workbook import workbook

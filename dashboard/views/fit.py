@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from sixfit.base.messages import Message
 from sixfit.base.notices import Notice
 from sixfit.fitting.copying import formula_to_copy
 from sixfit.present.charts import thinning_note
+from sixfit.present.many import sections_of_all
 from sixfit.present.sections import calibration_sections
 from sixfit.present.side_by_side import comparison_html, method_notes, verdict_html
 from sixfit.present.tables import methods_table
@@ -14,9 +16,9 @@ from ..notices import show_cures
 from ..output import show_copy, show_formula, show_notes, show_section
 from ..widgets import bound, literal
 from ..work import Work
-from . import export
+from . import export, series
 
-_SECTIONS = ("predictions", "inverse", "recovery")
+_SECTIONS = ("categories", "predictions", "held_out", "inverse", "recovery")
 
 
 def show(work: Work) -> None:
@@ -25,17 +27,25 @@ def show(work: Work) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="notice-verdict"):
         st.html(verdict_html(comparison, t))
         show_cures(Notice.of(comparison.verdict.message).cures, work.source, t, "verdict")
-    show_fit_chart(work, 290)
+    if results.many:
+        series.show_list(work)
+    else:
+        show_fit_chart(work, 290)
     st.html(comparison_html(comparison, t))
     show_copy(lambda: [methods_table(comparison)], "methods", work)
     show_notes([*thinning_note(fit), *method_notes(comparison), hint(work)], t)
+    if results.many:
+        series.show_rest(work)
 
-    copied = work.once("formula", lambda: formula_to_copy(fit))
-    st.caption(literal(t("page.excel_formula", how=copied.how)))
+    copied = work.once("formula", lambda: formula_to_copy(results.reported.fit))
+    how = copied.how
+    if results.many:
+        how = Message("many.formula_use", how=how, name=results.fits.names[results.opened])
+    st.caption(literal(t("page.excel_formula", how=how)))
     show_formula(copied.text, work)
     if helper := copied.helper:
         show_copy(lambda: [helper], "helper", work, "sheets.copy_helper")
-    sections = {section.key: section for section in calibration_sections(results)}
+    sections = {section.key: section for section in sections_of_all(results, calibration_sections)}
     for key in _SECTIONS:
         if key in sections:
             show_section(sections[key], work)

@@ -5,7 +5,8 @@ import streamlit as st
 from sixfit.base.display import shown
 from sixfit.base.errors import InputError
 from sixfit.present.charts import fit_chart, thinning_note
-from sixfit.present.sections import sections_of
+from sixfit.present.many import sections_of_all
+from sixfit.problem.categories import as_typed, column_names
 
 from ..output import show_notes, show_section
 from ..questions import ask_percent, ask_values
@@ -26,8 +27,8 @@ def show(work: Work) -> None:
     question = switch(
         t("page.question"), list(_QUESTIONS), "question", lambda name: t(f"page.question_{name}")
     )
-    if question in ("inverse", "standards") and len(work.fit.problem.x) > 1 and not work.analysis.inverse:
-        raise InputError("use.inverse_one_x")
+    if question in ("inverse", "standards") and not work.fit.problem.invertible and not work.analysis.inverse:
+        raise InputError("seasons.no_inverse" if work.analysis.season else "use.inverse_one_x")
     # To look at one of these is to ask for it, and the report and the workbook then have it too.
     if question == "standards":
         source.change(recovery=True)
@@ -40,13 +41,14 @@ def show(work: Work) -> None:
         _ask_stock(work)
     elif question != "standards":
         _ask_values(work, question)
-    for section in sections_of(work.results):
-        if section.key == _QUESTIONS[question]:
+    for section in sections_of_all(work.results):
+        if section.key == _QUESTIONS[question] or (section.key, question) == ("held_out", "predict"):
             show_section(section, work)
     if question in ("predict", "inverse"):
-        answers = work.results.answers
+        opened = work.results.reported
+        answers = opened.answers
         st.vega_lite_chart(
-            work.once("bands", lambda: fit_chart(work.fit, t, answers=answers), answers, t.language),
+            work.once("bands", lambda: fit_chart(opened.fit, t, answers=answers), answers, t.language),
             height=320,
         )
         show_notes(thinning_note(work.fit), t)
@@ -55,8 +57,9 @@ def show(work: Work) -> None:
 def _ask_values(work: Work, question: str) -> None:
     problem, t = work.fit.problem, work.t
     given = problem.x if question == "predict" else (problem.y,)
-    label = literal(t(f"page.ask_{question}", names=[variable.name for variable in given]))
-    example = ", ".join(shown(float(variable.values[-1]), variable.kind, 15) for variable in given)
+    label = literal(t(f"page.ask_{question}", names=column_names(given)))
+    last = as_typed(given, [variable.values[-1:] for variable in given])
+    example = ", ".join(v[0] if isinstance(v, list) else shown(v[0], x.kind, 15) for x, v in last)
     ask_values(work, question, label, t(f"page.ask_{question}_hint", example=example))
 
 

@@ -50,7 +50,7 @@ OPTIONAL = {
 @st.composite
 def results(draw):
     x, y = draw(st.permutations(NAMES[:3]))[:2]
-    columns = draw(st.sampled_from([{"x": (x,), "y": y}, {"against_order": True, "y": y}, {}]))
+    columns = draw(st.sampled_from([{"x": (x,), "y": (y,)}, {"against_order": True, "y": (y,)}, {}]))
     choices = columns | draw(st.sampled_from(MODELS)) | draw(st.fixed_dictionaries({}, optional=OPTIONAL))
     try:
         found = run(*open_table(TABLE, choices))
@@ -136,5 +136,5 @@ def test_on_windows_only_what_both_shells_pass_is_spelled_out():
         "売上 表.csv", {"x": ("a b",), "model": "a*x^b", "predict": ("1,5",)}, windows=True
     )
     assert plain.line.endswith(' fit "売上 表.csv" --x "a b" --model "a*x^b" --predict "1,5"')
-    awkward = repeat_command("50%.csv", {"y": "$ per kg"}, windows=True)
+    awkward = repeat_command("50%.csv", {"y": ("$ per kg",)}, windows=True)
     assert awkward.line.endswith(" fit table.csv --analysis table-sixfit.json")

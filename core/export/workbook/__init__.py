@@ -17,6 +17,7 @@ from ...sheets.source import EXCEL_ROWS
 from .book import Book, Page, too_long
 from .data_sheet import DataSheet, write_left_out
 from .live_fit import live_fit
+from .many import workbook_of_many
 from .method_pages import add_solver_model, method_page
 from .native_charts import add_curve_chart, add_trendline_chart, has_curve_chart
 from .package import finished
@@ -40,6 +41,8 @@ def workbook(
     if confidence is not None:
         results = results.asking(replace(results.analysis, confidence=confidence))
     fit, t, report = results.fit, Translator(language), progress or (lambda share: None)
+    if results.many:
+        return workbook_of_many(results, t, report)
     comparison, confidence = results.comparison, results.analysis.confidence
     if fit.n >= EXCEL_ROWS:
         raise InputError("workbook.too_many_rows", count=fit.n, limit=EXCEL_ROWS - 1)
@@ -61,9 +64,7 @@ def workbook(
         summary, results, status, {name: (pages[name], sheets[name]) for name in applied}, live, t
     )
     shown = [summary, *pages.values()]
-    if len(fit.problem.x) == 1 and any(
-        section.key == "recovery" for section in calibration_sections(results)
-    ):
+    if fit.problem.invertible and any(section.key == "recovery" for section in calibration_sections(results)):
         shown.insert(1, standards_page(t("workbook.standards"), fit, live, status))
 
     book = Book(t)

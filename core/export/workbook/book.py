@@ -85,7 +85,7 @@ class Page(Grid):
         return self.far(self.line(label, Cell(value, formula, array=area if array else None)))
 
 
-class _Exact(float):
+class Exact(float):
     """XlsxWriter asks for 16 digits, which is one too few to bring every float back."""
 
     def __format__(self, format_spec: str) -> str:
@@ -210,7 +210,7 @@ class Book:
             else:
                 sheet.write_formula(at.row, at.column, formula, look, value)
         elif isinstance(value, float):
-            sheet.write_number(at.row, at.column, _Exact(value), look)
+            sheet.write_number(at.row, at.column, Exact(value), look)
         elif isinstance(cell.value, Error) and cell.formula and not page.guarded:
             sheet.write_error(at.row, at.column, value, look)
         elif value:

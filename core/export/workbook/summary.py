@@ -48,7 +48,7 @@ def lay_out_summary(
     elif fit.estimator == "iterative":
         page.note(Message("workbook.from_solver"))
     lay_out_predictions(page, fit, live, results.answers, t)
-    if len(problem.x) == 1:
+    if problem.invertible:
         lay_out_samples(page, fit, live, results.answers, t)
     lay_out_stock(page, results, live)
     lay_out_statistics(page, fit, live, results.analysis.confidence)

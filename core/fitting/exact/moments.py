@@ -7,7 +7,7 @@ from itertools import accumulate, combinations_with_replacement, pairwise, starm
 
 import numpy as np
 
-from ...base.arrays import Floats, blocks
+from ...base.arrays import Floats, Integers, blocks
 from .limbs import BLOCK_ROWS, LIMB_BITS, WideColumn, limb_count, multiply
 from .polynomials import ONE, Monomial, product_of
 
@@ -18,6 +18,10 @@ _MOST_LIMBS = 1200
 # Above this many limbs, it pays that a stack's product with itself is symmetric.
 _FEW_LIMBS = 32
 _TILE_ROWS = 512
+# Rows in a group whose products, each within 2^40, fit one int64.
+MOST_ROWS_A_GROUP = 2**22
+_ADDITIONS_A_FIT = 400_000  # these take about as long as one fit by itself
+_MOST_SUMS = 30_000_000
 
 
 class TooWideError(Exception):
@@ -36,22 +40,10 @@ def moments(
     symmetric = weights is None and fewer is monomials and right.edges[-1] > _FEW_LIMBS
 
     def limb_sums(block: slice) -> Floats:
-        right.make_room(block)
-        for monomial in monomials[1:]:
-            if len(monomial) == 1:
-                columns[monomial[0]].cut(block, right[monomial])
-            else:
-                multiply(right[monomial[:-1]], right[monomial[-1:]], right[monomial])
+        right.cut(block, columns)
         if symmetric:
             return right.limbs @ right.limbs.T
-        left.make_room(block)
-        if weights is not None:
-            weights.cut(block, left[ONE])
-        for monomial in fewer[1:]:
-            if weights is None:
-                left[monomial][:] = right[monomial]
-            else:
-                multiply(right[monomial], left[ONE], left[monomial])
+        left.weigh(block, right, weights)
         return _tiled_products(left.limbs, right.limbs)
 
     totals = np.zeros((left.edges[-1], right.edges[-1]), dtype=object)
@@ -69,6 +61,44 @@ def moments(
                 units = [columns[atom].unit for atom in product] + ([weights.unit] if weights else [])
                 numerator = joined[i, j] * math.prod(unit.numerator for unit in units)
                 result[product] = Fraction(numerator, math.prod(unit.denominator for unit in units))
+    return result
+
+
+def moments_by_group(
+    columns: Sequence[WideColumn],
+    weights: WideColumn | None,
+    monomials: Sequence[Monomial],
+    codes: Integers,
+    count: int,
+) -> dict[Monomial, np.ndarray]:
+    """The same sums for each of `count` groups, as Python integers in the units of the columns.
+
+    Raises `TooWideError` where a fit of each group by itself would be quicker.
+    """
+    monomials = _with_factors(monomials)
+    left, right = _Stack(monomials, columns, weights.bits if weights else 0), _Stack(monomials, columns, 0)
+    pairs = {product_of(*pair): pair for pair in combinations_with_replacement(monomials, 2)}
+    limbs = [
+        (product, i, j, LIMB_BITS * (i - left.places[first].start + j - right.places[second].start))
+        for product, (first, second) in pairs.items()
+        for i in range(left.places[first].start, left.places[first].stop)
+        for j in range(right.places[second].start, right.places[second].stop)
+    ]
+    if len(limbs) * len(codes) > _ADDITIONS_A_FIT * count or len(limbs) * count > _MOST_SUMS:
+        raise TooWideError
+    sums = np.zeros((len(limbs), count), np.int64)
+    for block in blocks(len(codes), BLOCK_ROWS):
+        right.cut(block, columns)
+        whole_left = whole_right = right.limbs.astype(np.int64)
+        if weights is not None:
+            left.weigh(block, right, weights)
+            whole_left = left.limbs.astype(np.int64)
+        for total, (_, i, j, _) in zip(sums, limbs, strict=True):
+            np.add.at(total, codes[block], whole_left[i] * whole_right[j])
+    result: dict[Monomial, np.ndarray] = {}
+    for total, (product, _, _, shift) in zip(sums, limbs, strict=True):
+        part = total.astype(object)
+        result[product] = result[product] + (part << shift) if product in result else part
     return result
 
 
@@ -95,13 +125,32 @@ class _Stack:
     def __init__(self, monomials: Sequence[Monomial], columns: Sequence[WideColumn], more_bits: int) -> None:
         bits = (more_bits + sum(columns[atom].bits for atom in monomial) for monomial in monomials)
         self.edges = [0, *accumulate(map(limb_count, bits))]
-        self._places = dict(zip(monomials, starmap(slice, pairwise(self.edges)), strict=True))
+        self.places = dict(zip(monomials, starmap(slice, pairwise(self.edges)), strict=True))
         self.limbs = np.empty((self.edges[-1], 0))
 
     def __getitem__(self, monomial: Monomial) -> Floats:
-        return self.limbs[self._places[monomial]]
+        return self.limbs[self.places[monomial]]
 
-    def make_room(self, block: slice) -> None:
+    def cut(self, block: slice, columns: Sequence[WideColumn]) -> None:
+        self._make_room(block)
+        for monomial in list(self.places)[1:]:
+            if len(monomial) == 1:
+                columns[monomial[0]].cut(block, self[monomial])
+            else:
+                multiply(self[monomial[:-1]], self[monomial[-1:]], self[monomial])
+
+    def weigh(self, block: slice, plain: "_Stack", weights: WideColumn | None) -> None:
+        """Takes `plain`'s monomials times the weights."""
+        self._make_room(block)
+        if weights is not None:
+            weights.cut(block, self[ONE])
+        for monomial in list(self.places)[1:]:
+            if weights is None:
+                self[monomial][:] = plain[monomial]
+            else:
+                multiply(plain[monomial], self[ONE], self[monomial])
+
+    def _make_room(self, block: slice) -> None:
         if self.limbs.shape[1] != block.stop - block.start:
             self.limbs = np.ones((self.edges[-1], block.stop - block.start))
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 
@@ -49,6 +49,7 @@ class Solution:
     redundant: tuple[int, ...]
     gram: list[Vector]  # XᵀWX
     context: Context  # holds enough digits to work with `gram`
+    rounding: Decimal  # the share of a column that counts as noise
     sse: Decimal
     total: Decimal  # LINEST's total sum of squares: about zero when no constant is fitted
     y_squares: Decimal
@@ -88,7 +89,7 @@ def solve_exactly(problem: Problem, design: Design) -> Solution:
         gram = [[sums.dot(left, right) for right in columns] for left in columns]
         norms = [_root(abs(row[j])) for j, row in enumerate(gram)]
         rounding = Decimal(10) ** -(digits // 2 + 15) if one_atom else ROUNDING_AT_15_DIGITS
-        directions, squares = _orthogonalise(gram, [norm * rounding for norm in norms])
+        directions, squares = orthogonalise(gram, rounding)
         kept = [j for j, square in enumerate(squares[:-1]) if square]
         if len(kept) == (design.constant is not None) and design.terms:
             raise InputError("input.no_term_varies", terms=[term.name for term in design.terms])
@@ -113,11 +114,12 @@ def solve_exactly(problem: Problem, design: Design) -> Solution:
 
         return Solution(
             coefficients=coefficients,
-            variances=[sum((column[j] ** 2 for column in factor), Decimal()) for j in range(len(basis))],
+            variances=_variances(factor, len(basis)),
             directions=factor,
             redundant=tuple(j for j in range(len(basis)) if j not in kept),
             gram=[row[:-1] for row in gram[:-1]],
             context=context,
+            rounding=rounding,
             sse=resolved(squares[-1]),
             total=resolved(gram[-1][-1] if design.constant is None else sums.variation(columns[-1])),
             y_squares=y_squares,
@@ -126,6 +128,30 @@ def solve_exactly(problem: Problem, design: Design) -> Solution:
             curve=curve,
             centres=centres,
         )
+
+
+def restated(
+    problem: Problem, exact: Solution, values: Vector, factor: list[Vector], rise: Decimal
+) -> Solution:
+    """At other coefficients, with another covariance factor, where the sum of squares is higher by `rise`."""
+    assert problem.design is not None
+    atoms: list[Node] = []
+    columns = [expand(tree, atoms) for tree in (*problem.design.basis, problem.design.offset)]
+    curve, centres = _curve(problem, atoms, columns, values, factor, any(exact.centres))
+    return replace(
+        exact,
+        coefficients=values,
+        variances=_variances(factor, len(values)),
+        directions=factor,
+        redundant=tuple(j for j in exact.redundant if not any(column[j] for column in factor)),
+        sse=exact.sse + rise,
+        curve=curve,
+        centres=centres,
+    )
+
+
+def _variances(factor: Sequence[Vector], count: int) -> Vector:
+    return [sum((column[j] ** 2 for column in factor), Decimal()) for j in range(count)]
 
 
 def _exact_sums(
@@ -152,13 +178,14 @@ def _exact_sums(
     )
 
 
-def _orthogonalise(gram: list[Vector], noise: Vector) -> tuple[list[Vector], Vector]:
+def orthogonalise(gram: list[Vector], rounding: Decimal) -> tuple[list[Vector], Vector]:
     """Gram–Schmidt on the columns behind `gram`, the last of which is y.
 
     Direction j holds the weights that leave of column j what the earlier ones do not explain, and
-    square j is the sum of squares left. It is 0 for a column that noise alone could account for.
+    square j is the sum of squares left. It is 0 for a column that `rounding` alone could account for.
     """
     size = len(gram)
+    noise = [rounding * _root(abs(row[j])) for j, row in enumerate(gram)]
     directions: list[Vector] = []
     squares: Vector = []
     for j, products in enumerate(gram):

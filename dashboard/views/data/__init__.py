@@ -45,8 +45,6 @@ def show(source: Source, table: Table | None, refusal: InputError | None, t: Tra
 
 def _sheet(source: Source, table: Table, work: Work | None) -> OwnSheet:
     analysis = with_guesses(source.analysis, table)
-    if work:
-        return OwnSheet(table, analysis, work.results.problem.data, work.fit)
     with suppress(InputError):
-        return OwnSheet(table, analysis, columns_of(table, analysis), None)
+        return OwnSheet(table, analysis, columns_of(table, analysis), work.results if work else None)
     return OwnSheet(table, analysis, None, None)

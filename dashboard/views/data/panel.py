@@ -19,7 +19,7 @@ from .acts import pin_guesses
 def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
     analysis, numeric = source.analysis, [c.name for c in sheet.table.columns[:100] if c.kind != "text"]
     x = reference(next(iter([*sheet.analysis.x, *numeric]), "x"))
-    y = reference(sheet.analysis.y or next(reversed(numeric), "y"))
+    y = reference(next(iter([*sheet.analysis.y, *reversed(numeric)]), "y"))
 
     def take_filter(place: int, text: str) -> None:
         source.change(where=_with(source.analysis.where, place, text))

@@ -1,0 +1,175 @@
+"""Many series as tables: a row for each, and each answer's tables stacked into one."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from ..analysis.results import Results
+from ..base.display import shown
+from ..base.messages import Message
+from ..base.tabular import Cell, Tabular, Value
+from ..fitting.equation import term_columns
+from ..problem.account import summary
+from ..problem.categories import as_typed, column_names
+from ..problem.model import model_name
+from .sections import Part, Section, sections_of
+
+MOST_FORECASTS = 24  # beside a series' coefficients; any number have a table of their own
+Column = tuple[Cell, Sequence[Cell]]
+
+
+def series_title(results: Results) -> Message | str:
+    """What the series are the values of."""
+    return results.fits.groups.by_name or Message("many.series")
+
+
+def overview(results: Results) -> Message:
+    fits = results.fits
+    whole, by = fits.whole, fits.groups.by_name
+    return Message(
+        "many.overview_by" if by else "many.overview",
+        count=len(fits),
+        by=by,
+        model=model_name(fits.model.name),
+        y=[y.name for y in fits.groups.ys],
+        x=column_names(whole.x),
+        rows=summary(whole),
+    )
+
+
+def term_titles(results: Results) -> dict[str, Message | str]:
+    """Each term's heading, in the order shown."""
+    fit, terms = results.fit, results.fits.terms
+    titles = {fit.terms[place]: title for place, title in term_columns(fit)}
+    seasonal = fit.problem.seasons.labels if fit.problem.seasons else {}
+    return titles | {term: seasonal.get(term, term) for term in terms if term not in titles}
+
+
+def series_table(results: Results, brief: bool = False, forecasts: bool = True) -> Tabular:
+    """`brief` is for reading: without p-values, or the effect of each season."""
+    fits, listing = results.fits, results.listing
+    columns: list[Column] = [(series_title(results), list(map(str, fits.names)))]
+    columns += _forecasts(results) if forecasts else []
+    for term, title in term_titles(results).items():
+        if brief and fits.model.season and term.startswith(f"{fits.model.season}["):
+            continue
+        place, shared = fits.terms.index(term), term in fits.shared
+        columns.append(
+            (Message("many.shared", term=title) if shared else title, _cells(fits.coefficients[:, place]))
+        )
+        error = Message("many.error") if brief else Message("many.error_of", term=title)
+        columns.append((error, _cells(fits.standard_errors[:, place], 3)))
+        if not brief:
+            columns.append((Message("many.p_of", term=title), _cells(fits.p_values[:, place])))
+    columns += [("R²", _cells(fits.r_squared, 5)), ("n", [int(n) or None for n in fits.n])]
+    if not brief:
+        columns.append((Message("many.residual_sd"), _cells(fits.residual_sd)))
+    if results.analysis.lead_time is not None:
+        stocks = {index: each.stock.with_forecast for index, each in listing.asked.items() if each.stock}
+        columns.append((Message("tables.stock"), [stocks.get(index) for index in range(len(fits))]))
+    notes = [fits.failures.get(i) or _note(results, i) for i in range(len(fits))]
+    if any(notes):
+        columns.append((Message("tables.note"), notes))
+    return Tabular([title for title, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
+
+
+def _cells(values: np.ndarray, digits: int = 6) -> list[Cell]:
+    return [Value(value, digits=digits) if math.isfinite(value) else None for value in values.tolist()]
+
+
+def _note(results: Results, index: int) -> Message | None:
+    """A forecast is past the data by its nature, which one notice says for all."""
+    notes = [notice for notice in results.listing.warnings_of(index) if notice.key != "use.extrapolation"]
+    return (
+        Message("many.and_more", notice=notes[0], count=len(notes) - 1)
+        if notes[1:]
+        else next(iter(notes), None)
+    )
+
+
+def forecast_titles(results: Results) -> list[Message]:
+    """The points where all series have the same, else their numbers. None if there are too many."""
+    asked = [each for each in results.listing.asked.values() if len(each.answers.predictions)]
+    count = max((len(each.answers.predictions) for each in asked), default=0)
+    if not 0 < count <= MOST_FORECASTS:
+        return []
+    points = asked[0].answers.predictions.x
+    if not all(np.array_equal(each.answers.predictions.x, points) for each in asked):
+        return [Message("many.forecast_number", number=number) for number in range(1, count + 1)]
+    texts = [
+        values if isinstance(values, list) else [shown(value, x.kind) for value in values.tolist()]
+        for x, values in as_typed(asked[0].problem.x, points)
+    ]
+    return [Message("many.forecast_at", x=", ".join(point)) for point in zip(*texts, strict=True)]
+
+
+def _forecasts(results: Results) -> list[Column]:
+    titles, kind = forecast_titles(results), results.problem.y.kind
+    columns: list[list[Cell]] = [[None] * len(results.fits) for _ in titles]
+    for index, each in results.listing.asked.items():
+        for column, value in zip(columns, each.answers.predictions.y.tolist(), strict=False):
+            column[index] = Value(value, kind, 6)
+    return list(zip(titles, columns, strict=True))
+
+
+def sections_of_all(
+    results: Results, sections: Callable[[Results], Iterator[Section] | Sequence[Section]] = sections_of
+) -> list[Section]:
+    """A single fit's `sections`, each for all the series at once."""
+    if results.many is None:
+        return list(sections(results))
+    by_key: dict[str, dict[int, Section]] = {}
+    for index, each in results.listing.asked.items():
+        for section in sections(each):
+            by_key.setdefault(section.key, {})[index] = section
+    return [Section(key, partial(_stacked, results, found)) for key, found in by_key.items()]
+
+
+def _stacked(results: Results, sections: dict[int, Section], at_most: int | None) -> list[Part]:
+    tables: dict[str, list[tuple[int, Tabular]]] = {}
+    notes: dict[str, dict[int, Message]] = {}
+    rows = 0
+    for index, section in sections.items():
+        if at_most is not None and rows > at_most and section.key != "predictions":
+            break
+        for part in section.parts(at_most):
+            if isinstance(part, Tabular):
+                tables.setdefault(repr(part.title), []).append((index, part))
+                rows += len(part.rows)
+            else:
+                notes.setdefault(part.key, {})[index] = part
+    parts: list[Part] = [_joined(results, found) for found in tables.values()]
+    for found in notes.values():
+        named = [Message("many.about", name=results.fits.names[i], notice=note) for i, note in found.items()]
+        same = len(found) > 1 and len({note.text() for note in found.values()}) == 1
+        parts += [next(iter(found.values()))] if same else named
+    return [part.first(at_most) if at_most and isinstance(part, Tabular) else part for part in parts]
+
+
+def _joined(results: Results, tables: Sequence[tuple[int, Tabular]]) -> Tabular:
+    """Columns are matched by their headings, since one series may have a column that another lacks."""
+    headings: dict[tuple[str, int], Cell] = {}
+    records = []
+    for index, table in tables:
+        header = [_for_any_y(results, index, cell) for cell in table.header or [None] * len(table.rows[0])]
+        names = list(map(repr, header))
+        keys = [(name, names[:place].count(name)) for place, name in enumerate(names)]
+        headings |= dict(zip(keys, header, strict=True))
+        records += [
+            (str(results.fits.names[index]), dict(zip(keys, row, strict=False))) for row in table.rows
+        ]
+    rows = [(name, *map(record.get, headings)) for name, record in records]
+    count = sum(table.count or len(table.rows) for _, table in tables)
+    return Tabular([series_title(results), *headings.values()], rows, tables[0][1].title, count)
+
+
+def _for_any_y(results: Results, index: int, heading: Cell) -> Cell:
+    groups = results.fits.groups
+    if len(groups.ys) == 1 or groups.replicates:
+        return heading
+    own = results.listing[index].problem.y.name
+    if isinstance(heading, Message) and heading.values.get("y") == own:
+        return Message(heading.key, **heading.values | {"y": "y"})
+    return "y" if heading == own else heading

@@ -1,0 +1,120 @@
+"""Many series on the page: the list to open one from, and their curves."""
+
+from typing import Any
+
+import streamlit as st
+
+from sixfit.base.messages import Message, Translator
+from sixfit.base.tabular import Tabular, Value, is_number, text_of
+from sixfit.fitting.shared import shareable
+from sixfit.present.many import series_table
+from sixfit.present.many_charts import can_overlay, overlaid, panels_around, panels_note, small_multiples
+
+from ..charts import can_drag, show_chart, show_fit_chart
+from ..keeping import keep
+from ..output import show_copy, show_notes
+from ..state import remembered
+from ..widgets import bound
+from ..work import Work
+
+_HEIGHT = 248
+
+
+def show_chooser(work: Work) -> None:
+    """Beside the equation, which is that of the open series."""
+    results = work.results
+    names = [name for name, ok in zip(results.fits.names, results.fits.ok, strict=True) if ok]
+    chosen = bound(
+        "series", results.fits.names[results.opened], lambda name: work.source.change(series=name), again=True
+    )
+    st.selectbox(work.t("many.series"), names, label_visibility="collapsed", width=170, **chosen)
+
+
+def show_list(work: Work) -> None:
+    """In the place of a single fit's chart: whether they differ, and the table beside the curves."""
+    results, t = work.results, work.t
+    with st.container(horizontal=True, vertical_alignment="center", key="notice-difference"):
+        show_notes([results.listing.many.difference or Message("many.no_test")], t, "plain")
+        _show_share(work)
+    left, right = st.columns([3, 2], gap="small")
+    with left:
+        _show_table(work)
+    with right:
+        if can_overlay(results):
+            chart = remembered("overlay", (results.listing, t.language), lambda: overlaid(results, t))
+            show_chart(work, chart, "all", _HEIGHT, can_drag(work))
+        else:
+            show_fit_chart(work, _HEIGHT)
+
+
+def show_rest(work: Work) -> None:
+    """Below the six methods."""
+    results, t = work.results, work.t
+    show_copy(lambda: [series_table(results)], "series", work, "many.copy_all")
+    show_notes([Message("many.open_hint")], t)
+    if not can_overlay(results):
+        inputs = results.listing, panels_around(results), t.language
+        st.vega_lite_chart(
+            remembered("panels", inputs, lambda: small_multiples(results, t, 185)), width="content"
+        )
+        show_notes(panels_note(results), t)
+
+
+def _show_share(work: Work) -> None:
+    chosen, t = work.analysis.share, work.t
+    words = list(dict.fromkeys([*shareable(work.fit.problem), *chosen]))
+    if len(words) > 1 or chosen:
+        st.multiselect(
+            t("many.share"),
+            words,
+            format_func=lambda word: t(f"tables.{word}") if word in ("slope", "intercept") else word,
+            placeholder=t("many.share_hint"),
+            label_visibility="collapsed",
+            width=300 if chosen else 200,
+            **bound("share", list(chosen), lambda names: work.source.change(share=tuple(names)), again=True),
+        )
+
+
+def _show_table(work: Work) -> None:
+    results, t = work.results, work.t
+
+    def build() -> tuple[dict[str, list[Any]], dict[str, Any]]:
+        with st.spinner(t("page.working")):
+            return _columns(series_table(results, brief=True), t)
+
+    def open_clicked() -> None:
+        for row, _ in st.session_state["series_table"]["selection"]["cells"]:
+            work.source.change(series=results.fits.names[row])
+            keep()
+
+    with st.empty():
+        columns, looks = remembered("series_table", (results.listing, t.language), build)
+    st.dataframe(
+        columns,
+        column_config=looks,
+        hide_index=True,
+        height=_HEIGHT,
+        row_height=28,
+        placeholder="",
+        key="series_table",
+        on_select=open_clicked,
+        selection_mode="single-cell",
+    )
+
+
+def _columns(table: Tabular, t: Translator) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+    """Numbers stay numbers, so that they sort as such."""
+    columns: dict[str, list[Any]] = {}
+    looks: dict[str, Any] = {}
+    for place, (title, cells) in enumerate(zip(table.header, zip(*table.rows, strict=True), strict=True)):
+        label, key = text_of(title, t.language), str(place)
+        values = [cell for cell in cells if isinstance(cell, Value)]
+        if any(map(is_number, cells)) and all(value.kind == "number" for value in values):
+            digits = values[0].digits if values else 6
+            numbers = (cell.number if isinstance(cell, Value) else cell for cell in cells)
+            columns[key] = [None if number is None else float(f"{number:.{digits}g}") for number in numbers]
+            looks[key] = st.column_config.NumberColumn(label, format="%g")
+        else:
+            columns[key] = [text_of(cell, t.language) for cell in cells]
+            looks[key] = st.column_config.TextColumn(label, pinned=not place)
+    return columns, looks
