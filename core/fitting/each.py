@@ -1,6 +1,7 @@
 """A fit for each series. Where the model is linear in its coefficients, one pass gives them all."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -81,8 +82,7 @@ class Fits:
         if index in self.failures:
             raise InputError.of(self.failures[index])
         if index not in self.apart:
-            rows = self.groups.rows_in(index, self.left_out)
-            self.apart[index] = fit_problem(pose(self.groups.part(index), self.model, rows))
+            self.apart[index] = fit_problem(self._posed(index))
         return self.apart[index]
 
     @cached_property
@@ -123,13 +123,31 @@ class Fits:
         return frame.set_axis(pandas.Index(list(self.names), name=self.groups.by_name))
 
     def _one_by_one(self, indices: Sequence[int], progress: Progress | None) -> None:
-        for done, index in enumerate(indices, 1):
-            try:
-                self.alone(index)
-            except InputError as error:
-                self.failures[index] = error.message
+        problems: dict[int, Problem] = {}
+        for index in indices:
+            with self._trying(index):
+                problems[index] = self._posed(index)
+        plain: dict[int, Fit] = {}
+        if self.whole.design is None:
+            from .together import fit_together
+
+            plain = fit_together(problems)
+        for done, (index, problem) in enumerate(problems.items(), 1):
+            with self._trying(index):
+                self.apart[index] = plain.get(index) or fit_problem(problem)
             if progress:
-                progress(done / len(indices))
+                progress(done / len(problems))
+        self.failures = dict(sorted(self.failures.items()))
+
+    def _posed(self, index: int) -> Problem:
+        return pose(self.groups.part(index), self.model, self.groups.rows_in(index, self.left_out))
+
+    @contextmanager
+    def _trying(self, index: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.failures[index] = error.message
 
     def _fill(self, fits: dict[int, Fit]) -> None:
         known = len(self.terms)

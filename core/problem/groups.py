@@ -108,7 +108,7 @@ def groups_by(data: Data, by: Any) -> Groups:
     import pandas
 
     try:
-        codes, names = pandas.factorize(by if hasattr(by, "dtype") else pandas.Series(by))
+        codes, names = pandas.factorize(by if hasattr(by, "dtype") else pandas.Series(by), size_hint=1024)
     except (TypeError, ValueError):
         raise InputError("input.bad_shape", name="by") from None
     if len(codes) != len(data.y.values):

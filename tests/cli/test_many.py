@@ -199,3 +199,12 @@ def test_clean_tables_get_no_offer(run):
             sales=np.arange(40) + random.normal(0, 5, 40), who=random.choice(list("ABC"), 40)
         )
         assert not [each for each in run(table)["warnings"] if each["code"].endswith("offered")]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "is_name"),
+    [("第{}工場", True), ("第{}倉庫", True), ("{}号機", True), ("第{}週", False), ("第{}回目", False)],
+)
+def test_names_that_hold_digits_stay_names(run, spelling, is_name):
+    table = SITES.assign(site=[spelling.format(k % 3 + 1) for k in range(24)])
+    assert ("categories" in run(table, "--x", "site", "--y", "output")) == is_name

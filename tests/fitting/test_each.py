@@ -164,3 +164,20 @@ def test_refusals(by, options, key):
     with pytest.raises(sixfit.InputError) as raised:
         sixfit.fit_each([1, 2, 3, 4], [2, 3, 5, 9], by, **options)
     assert raised.value.message.key == key
+
+
+@pytest.mark.parametrize("weights", [None, "1/x"])
+def test_curves_that_are_fitted_together_equal_their_single_fits(weights):
+    random, dose = np.random.default_rng(4), np.repeat(1000 / 3.0 ** np.arange(8), 2)
+    ec50, model = np.array([3, 8, 20, 30, 50, 70, 100, 15, 40, 1e5])[:, None], "d+(a-d)/(1+(x/c)^b)"
+    wells = np.round(
+        0.1 + random.choice([-2, 2], (10, 1)) / (1 + dose / ec50) + random.normal(0, 0.02, (10, 16)), 3
+    )
+    wells[1, 3] = np.nan
+    fits = sixfit.fit_each(np.tile(dose, 10), wells.ravel(), np.arange(160) // 16, model, weights=weights)
+    for index, y in enumerate(wells):
+        single = sixfit.fit(dose, y, model, weights=weights)
+        assert fits[index].converged == single.converged
+        for figure in FIGURES:
+            wanted = np.array(getattr(single, figure), float)
+            np.testing.assert_allclose(getattr(fits, figure)[index], wanted, rtol=1e-8, err_msg=figure)

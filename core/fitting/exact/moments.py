@@ -94,7 +94,8 @@ def moments_by_group(
             left.weigh(block, right, weights)
             whole_left = left.limbs.astype(np.int64)
         for total, (_, i, j, _) in zip(sums, limbs, strict=True):
-            np.add.at(total, codes[block], whole_left[i] * whole_right[j])
+            # Without weights, the first limb is the constant 1.
+            np.add.at(total, codes[block], whole_left[i] * whole_right[j] if i or weights else whole_right[j])
     result: dict[Monomial, np.ndarray] = {}
     for total, (product, _, _, shift) in zip(sums, limbs, strict=True):
         part = total.astype(object)
