@@ -143,5 +143,6 @@ def _unlikeliness_as_x(column: Column) -> tuple[bool, bool]:
 
 def _can_be_fitted(x: list[Column], y: Column) -> bool:
     values = [column.values for column in (*x, y)]
-    complete = np.flatnonzero(~np.isnan(sum(values)))
-    return len(complete) > len(x) + 1 and all(np.ptp(each[complete]) > 0 for each in values)
+    complete = ~np.isnan(values).any(axis=0)
+    varied = (each[complete].min() < each[complete].max() for each in values)
+    return complete.sum() > len(x) + 1 and all(varied)

@@ -36,7 +36,7 @@ def _replicates(x: Column, y: Column, under: Mask, sources: Integers) -> Mask:
     """Most values of x have blanks under them, and the y of those rows resemble the first's."""
     leaders = np.flatnonzero(~np.isnan(x.values))
     sizes = np.bincount(sources[under], minlength=len(under))[leaders]
-    if len(leaders) < 3 or np.mean(sizes > 0) < 0.7 or np.isnan(y.values[leaders]).all():
+    if len(leaders) < 2 or np.mean(sizes > 0) < 0.7 or np.isnan(y.values[leaders]).all():
         return np.zeros_like(under)
     # Unknown samples may follow the last standard's replicates.
     under = under & (np.arange(len(under)) - sources <= sizes[:-1].max())

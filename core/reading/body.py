@@ -14,7 +14,7 @@ from .layout import Layout
 from .names import is_units_row
 from .options import MAX_CELLS, Habits, ReadOptions
 from .set_aside import Reason
-from .sorts import EMPTY, NUMBER, TEXT, Sorts, survey
+from .sorts import EMPTY, NUMBER, QUANTITY, TEXT, Sorts, survey
 from .splitting import SPACES
 
 _NO_HABITS = Habits(ReadOptions(), None, None)
@@ -118,15 +118,18 @@ def _other_tables(
     grid: Grid, layout: Layout, blank: Integers, wordy: Integers, repeats: Integers
 ) -> tuple[int, list[range]]:
     """Where this table ends, and the others. One starts with a title or a header after a blank row."""
-    wordy = np.union1d(wordy, repeats)
+    after_blank = _without(blank + 1, blank)[:10_000]
+    after_blank = after_blank[after_blank < grid.height]
+    # A title may look like a value, as Week 2 does, or a year over a header.
+    sorts = survey(grid, after_blank, np.arange(min(grid.width, 20)))
+    counted = (sorts.max(axis=1) == QUANTITY) & ((sorts != EMPTY).sum(axis=1) == 1) & (grid.width > 1)
+    titles = after_blank[counted | _among(after_blank + 1, repeats)]
+    wordy = np.unique(np.concatenate([wordy, repeats, titles]))
     valued = _without(_without(np.arange(grid.height), blank), wordy)
     data = valued[np.searchsorted(valued, layout.start) :]
     if not len(data):
         return grid.height, []
-    after_blank = _without(blank + 1, blank)
-    # A title may look like a value, as a year over a header does.
-    starts = after_blank[_among(after_blank, wordy) | _among(after_blank + 1, repeats)]
-    starts = starts[starts < valued[-1]]
+    starts = after_blank[_among(after_blank, wordy) & (after_blank < valued[-1])]
     starts = starts[np.diff(np.searchsorted(valued, starts), prepend=0) > 0][:200]
     sectioned = len(set(wordy[(wordy >= layout.start) & (wordy < data[0])]) - set(layout.headings)) > 0
     later = [

@@ -208,21 +208,28 @@ class Column:
         """This column's values in other rows of its grid. A sample may do to tell how they are written."""
         return (self.sampled if sampled else self._reading).read(self._cells(rows))
 
-    def unreadable_in(self, rows: Integers) -> Mask:
-        """Which of these rows of its grid hold something that is no value of this column."""
+    def out_of_time(self, rows: Integers) -> Mask:
+        """Which of these rows of its grid hold a word among its dates, or a bare year among its months."""
         cells = self._cells(rows)
-        return np.isnan(self.sampled.read(cells)) & (sorts.sorts_of(cells) > sorts.MISSING)
+        whole = len(rows) == len(self.sampled.values) == len(self._rows)  # a cell may need those above it
+        values = self.sampled.values if whole else self.sampled.read(cells)
+        words = np.isin(sorts.sorts_of(cells), (sorts.TEXT, sorts.QUANTITY))
+        years = _are_years(NumberStyle().read(cells))
+        if self.sampled.kind == "number" and np.nanmax(self.sampled.values) < 10_000:
+            return np.isnan(values) & words
+        return (np.isnan(values) & words) | years
 
-    @property
+    @cached_property
     def tells_time(self) -> bool:
         """Whether it holds dates, times or years."""
         values = self.sampled.values[~np.isnan(self.sampled.values)]
         if self.sampled.kind != "number":
             return self.sampled.kind != "text"
-        years = (values % 1 == 0) & (values >= 1800) & (values <= 2100)
+        years, months = _are_years(values), _are_years(values // 100) & np.isin(values % 100, range(1, 13))
+        if not years.all():
+            return bool((years | months).all() and 0 < years.sum() < months.sum())
         steps = np.diff(np.unique(values))
-        even = len(steps) > 1 and steps.max() == steps.min() <= 10
-        return bool(years.all() and (even or re.search(_YEAR_NAME, self.name)))
+        return bool((len(steps) > 1 and steps.max() == steps.min() <= 10) or re.search(_YEAR_NAME, self.name))
 
     @property
     def numbers_rows(self) -> bool:
@@ -263,12 +270,12 @@ def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
     found = sorts.sorts_of(cells)
     numbers, dates = np.isin(found, (sorts.NUMBER, sorts.QUANTITY)).sum(), (found == sorts.DATE).sum()
     words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
-    if numbers + dates < max(1, len(words)):
-        return _read_text
-    # 平成29年, 30, and 2021年1月, 2: only the first of a run may be written in full.
-    first = int((found >= sorts.NUMBER).argmax())
-    leads = found[first] == sorts.DATE and leads_a_run(cells.texts[first].as_py())
+    # 平成29年, 30; 2021年1月, 2; 2021 Q4, Q1: only the first of a run may be written in full.
+    first = np.flatnonzero(found >= sorts.NUMBER)[:1]
+    leads = any(found[at] == sorts.DATE and leads_a_run(cells.texts[at].as_py()) for at in first.tolist())
     small = leads and np.nan_to_num(NumberStyle().read(cells)).max() < 65
+    if numbers + dates < max(1, len(words) - 3 * small):
+        return _read_text
     return _read_dates if dates >= numbers or small else _read_numbers
 
 
@@ -319,6 +326,10 @@ def _typed_order(texts: Sequence[str], locale: str | None) -> DateOrder:
         if any(field and (field[2] == "." or int(field[1]) > 12) for field in fields)
         else date_order(locale)
     )
+
+
+def _are_years(values: Floats) -> Mask:
+    return (values == np.floor(values)) & (values >= 1800) & (values <= 2100)
 
 
 def _or_else(values: Floats, others: Floats) -> Floats:

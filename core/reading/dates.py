@@ -1,5 +1,6 @@
 """A column of dates or times, as Excel's serial numbers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -186,10 +187,13 @@ def _minutes_come_first(cells: Cells, fields: Fields) -> bool:
 
 
 def _with_bare_months(cells: Cells, fields: Fields) -> Fields:
-    """2 and 3 under 2021年1月 are the months that follow it."""
+    """2 and 3 under 2021年1月 are the months that follow it, as Q2 is the quarter under 2021 Q1."""
     if fields.parts.keys() != {"year", "month"} or fields.has("month").all():
         return fields
     plain = np.nan_to_num(NumberStyle().read(cells))
+    if any(re.fullmatch("0000.?Q0", form) for form in cells.shapes.forms):
+        for _, group in cells.shapes.groups(lambda form: form == "Q0"):
+            plain[group.rows] = 3 * group.integers(1, 2) - 2
     months = np.where(np.isin(plain, range(1, 13)), plain, fields["month"]).astype(np.int64)
     return replace(fields, parts=fields.parts | {"month": months})
 

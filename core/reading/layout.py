@@ -157,7 +157,8 @@ def _best_header(head: Head, stack: list[int]) -> int | None:
         cover = head.filled[row, head.value_columns[1:]].sum() + head.cover[row] / 1000
         if head.filled[row].sum() > 2 * len(head.used_columns) and (head.sorts[row] == DATE).any():
             return cover - 1, row  # a line about the run, wider than the table
-        texts, under_names = head.grid.texts(row), row - 1 in stack and not head.fits[row - 1]
+        # Under a list of settings, the last row of words is the header.
+        texts, under_names = head.grid.texts(row), row - 1 in stack[:2] and not head.fits[row - 1]
         if is_units_row(texts) or (under_names and are_units_of(head.grid.texts(row - 1), texts)):
             return cover - 0.75, -row
         return cover - 0.5 * bool(head.fits[row]), row

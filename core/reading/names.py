@@ -17,7 +17,7 @@ _UNIT = (
     r"|(?i:deg ?[cf]?|degrees?|ppm|ppb|rpm|psi|units?|pcs|usd|eur|jpy|gbp|yen|a\.?u\.?"
     r"|(?:second|minute|hour|day|year|gram|met(?:er|re)|dollar)s|celsius|percent"
     r"|(?:in |x ?)?(?:10\^?-?\d+|1[,. ]?000s?|'000s?|thousands?|millions?|tsd\.?|mio\.?)(?: .+)?|in [%$€£]"
-    r"|st(?:ück|k\.?)|euros?|pieces|ton(?:ne)?s|lit(?:er|re)s|volts?|counts|[rac]fu|rlu|cps"
+    r"|st(?:ück|k\.?|unden)|tonnen|each|(?:man-?)?hour|euros?|pieces|ton(?:ne)?s|lit(?:er|re)s|volts?|counts|[rac]fu|rlu|cps"
     r"|avg|smp|tot|\d+[sdn]|ts|rn|[ymd]{2,4}[-/.][-/.ymdhs: ]+|hh:mm\S*)"
     r"|単位.*|[百千万億]*(?:円|人[時日月]?|名|点|日間|個|台|件|本|枚|回|箱|袋|冊|食|トン|ドル|ケース|パレット|リットル)|秒|分|度|歳"
 )

@@ -83,7 +83,7 @@ def measure_of(unit: str) -> tuple[str, Fraction]:
 
 def is_flag(unit: str) -> bool:
     """Whether letters after a number may only mark it, as p does a provisional figure."""
-    return bool(re.fullmatch(r"[bcdefnprsu]{1,3}|[A-FP-Z]", unit)) and measure_of(unit)[1] == 1
+    return bool(re.fullmatch(r"[bcdefnprsu]{1,3}|[aijoqvwxyzA-FP-Z]", unit)) and measure_of(unit)[1] == 1
 
 
 @lru_cache(4096)

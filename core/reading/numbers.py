@@ -20,7 +20,8 @@ from .number_grammar import NumberForm, is_flag, measure_of, number_form
 from .options import DecimalMark, Habits
 from .shapes import Group, Shapes
 
-_MISSING_CODE = r"-?9{3,}(\.9+)?|-99(\.9+)?|99\.9{2,}|-?8{4,}|-32768"
+_NINES = (99.99, 99.999, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
+_MISSING_CODES = (*_NINES, *(-code for code in _NINES), -99, -99.9, -888, -8888, -32768)
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class NumberStyle:
         (base, size), (own_base, own_size) = measure_of(unit), measure_of(self.unit)
         # A bare number beside 3万円 is on another scale, where one beside 12 kg is not.
         in_multiples = re.match("[百千万億兆]|M$", self.unit)
+        if unit == "M" and self.unit in ("k", "K"):  # alone it is as likely molar
+            return Fraction(1000)
         if base == own_base:
             return size / own_size
         flagged = is_flag(unit) and self.flags
@@ -117,19 +120,24 @@ def _likely_mark(shapes: Shapes, habits: Habits) -> DecimalMark:
     return "," if habits.separator == ";" and {"000", "0.000"} <= written else "."
 
 
+@np.errstate(over="ignore")
 def missing_codes(values: Floats) -> list[float]:
     """Loggers write -999 for a missing reading. It is no reading if it lies far from all the others."""
-    ends = {float(np.fmin.reduce(values, initial=np.inf)), float(np.fmax.reduce(values, initial=-np.inf))}
-    found: list[float] = []
-    for code in (end for end in ends if re.fullmatch(_MISSING_CODE, in_full(end))):
-        others = values[~np.isnan(values) & ~np.isin(values, [code, *found])]
-        if len(others) >= (2 if code < 0 else 4):
-            apart = np.abs(others - code).min() / max(np.ptp(others), 1e-300)
-            if apart > (1 if code < 0 else 5) or (code < -99 and others.min() >= 0):
-                found.append(code)
-    return found
+    if not {np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)} & {*_MISSING_CODES}:
+        return []
+    coded = np.isin(values, _MISSING_CODES)
+    others = values[~coded & ~np.isnan(values)]
+
+    def far(code: float) -> bool:
+        distance = np.abs(others - code).min()
+        if code > 0:  # 999 is also a price
+            return len(others) > 3 and distance > 5 * np.ptp(others)
+        return bool(distance > np.ptp(others) or (code < -99 and others.min() >= 0))
+
+    return list(filter(far, np.unique(values[coded]).tolist())) if len(others) > 1 else []
 
 
+@np.errstate(over="ignore")
 def stray_zeros(values: Floats) -> Integers:
     """Zeros amid values that never come near zero, as a rate has on holidays."""
     zeros = np.flatnonzero(values == 0)

@@ -12,7 +12,6 @@ from .column import Column
 from .grid import Grid
 from .options import ReadOptions
 from .set_aside import Reason
-from .sorts import QUANTITY, TEXT, survey
 from .totals import Totals, find_totals
 
 _WORTH_ASKING, _BEYOND_DOUBT = np.log([0.1, 1000])
@@ -47,8 +46,7 @@ class Observations:
         if not (when := next((column for column in valued if column.tells_time), None)):
             return
         rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows
-        rows = rows[np.isin(survey(grid, rows, [when.index])[:, 0], (TEXT, QUANTITY))]
-        rows = rows[when.unreadable_in(rows)]
+        rows = rows[when.out_of_time(rows)]
         if 2 * len(rows) < len(self.rows):
             self._leave_out(Reason.UNDATED, rows)
             if when is not valued[0]:  # a date further right may be a mere remark, such as "pending"

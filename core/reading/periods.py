@@ -95,7 +95,8 @@ def likelihood(style: PeriodStyle, days: Floats, name: str) -> Literal["likely",
     onward = max(np.mean(np.diff(days) >= 0), np.mean(np.diff(days) <= 0)) > 0.8
     regular = len(distinct) > 2 and np.mean(steps == np.median(steps)) > 0.6
     late_months = (moments_of(distinct).astype("M8[M]").astype(int) % 12 >= 9).any()
-    if named or (onward and regular and (late_months or (style.padded and len(distinct) > 4))):
+    early_months = style.padded and len(distinct) > 4 and "(" not in name  # a unit makes them weighings
+    if named or (onward and regular and (late_months or early_months)):
         return "likely"
     return "possible" if onward else "no"
 

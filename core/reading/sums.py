@@ -147,7 +147,9 @@ def _statistics(
     yield 0.0003, least, of_one
     yield 0.0003, most, of_one
     yield 0.0003, count, np.zeros_like(count)
-    middles = ((count - 1) // 2).astype(np.int64), (count // 2).astype(np.int64)
-    ordered = (np.sort(run[: last + 1], axis=0) for last in at[:, 0])
-    medians = [np.take_along_axis(*pair, 0) for pair in zip(ordered, np.hstack(middles), strict=True)]
-    yield 0.0003, np.mean(medians, axis=1, keepdims=True), of_one
+    ordered = [np.sort(run[: last + 1], axis=0) for last in at[:, 0]]
+    for share in (0.25, 0.5, 0.75):
+        place = share * np.maximum(count - 1, 0)
+        sides = np.hstack([np.floor(place), np.ceil(place)]).astype(np.int64)
+        pairs = np.array([np.take_along_axis(*each, 0) for each in zip(ordered, sides, strict=True)])
+        yield 0.0002, pairs[:, :1] + place % 1 * np.diff(pairs, axis=1), of_one

@@ -169,8 +169,9 @@ def test_a_new_page_runs_on():
     assert contents(table_of(f"x,y\n{DATA}\nx,y\n5,11\n6,14\n"))["x"] == [1, 2, 4, 5, 6]
 
 
-def test_a_title_after_a_blank_row_ends_the_table():
-    table = table_of(f"x,y\n{DATA}\nSettings\n7,1\n8,3\n")
+@pytest.mark.parametrize("title", ["Settings", "Week 2"])
+def test_a_title_after_a_blank_row_ends_the_table(title):
+    table = table_of(f"x,y\n{DATA}\n{title}\n7,1\n8,3\n")
     assert (contents(table), table.notes[0].cures[0].changes) == (CLEAN, {"cells": "A6:B8"})
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from reading.files import aside, codes, contents, table_of
 from reading.simulation import clean, outcomes, with_summaries
@@ -175,3 +176,15 @@ def test_thousands_of_subtotals():
         for name, (x, y) in zip([*"abc", "小計"], [*g, g.sum(axis=0)], strict=True)
     ]
     assert contents(table_of("\n".join(["n,x,y", *lines])))["y"] == groups[:, :, 1].ravel().tolist()
+
+
+@pytest.mark.parametrize("months", [("202411", "202412", "202501"), ("2024-11", "2024-12", "2025-01")])
+def test_a_bare_year_among_months(months):
+    table = table_of("m,y\n{},5\n{},7\n2024,61\n{},8\n".format(*months))
+    assert (aside(table), table.column("m").kind) == ({4: "undated_row"}, "month")
+
+
+def test_a_block_of_descriptive_statistics():
+    data = np.array([[160, 58], [180, 80], [170, 62], [165, 64], [175, 73], [158, 51]])
+    block = pd.DataFrame(data).describe().round(2).to_csv(header=False)
+    assert len(table_of("n,x,y\n" + "".join(f"p,{x},{y}\n" for x, y in data) + block).rows) == 6
