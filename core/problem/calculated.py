@@ -13,10 +13,10 @@ from ..base.messages import Message
 from ..base.notices import Notice
 from ..formula import Call, Name
 from ..reading import Column, Table
-from ..reading.column import Reading
 from ..reading.grid import Grid
 from ..reading.names import loosely
 from ..reading.options import Habits, ReadOptions
+from ..reading.readings import Reading
 from ..reading.words import Words
 from .calculating import RowFormula
 from .conversions import file_width

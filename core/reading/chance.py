@@ -58,15 +58,17 @@ def _in_likeliest_light(column: Floats, width: Floats, earlier: Floats) -> Float
         if len(slopes := slopes[np.isfinite(slopes)]):
             lights.append((column - np.median(slopes) * partner, width))
     lights += [(column / other, width / np.abs(other)) for other in others]
-    return np.asarray(np.max([_crowding(*light) for light in lights], axis=0))
+    few = 2 if len(column) < 12 else 4
+    repeating = _crowding(column, width, 1) / 5  # a replicate lies by one value, however far the next is
+    return np.asarray(np.max([repeating, *(_crowding(*light, few) for light in lights)], axis=0))
 
 
-def _crowding(values: Floats, width: Floats) -> Floats:
-    """The share of the other values that may be expected within `width` of each, from its nearest few."""
+def _crowding(values: Floats, width: Floats, few: int) -> Floats:
+    """The share of the other values that may be expected within `width` of each, from its nearest `few`."""
     pool = np.sort(values[np.isfinite(values)])
     if len(pool) < 3:
         return np.zeros(len(values))
-    few, at = 2 if len(pool) < 12 else 4, np.searchsorted(pool, values)
+    few, at = min(few, len(pool) - 1), np.searchsorted(pool, values)
     padded = np.pad(pool, few + 1, constant_values=(-np.inf, np.inf))
     sides = [(values - padded[at + 1 + up], padded[at + 1 + up + few] - values) for up in range(few + 1)]
     reach = np.max(sides, axis=1).min(axis=0) + width / 2

@@ -1,8 +1,8 @@
 """A column of a table. Its kind is told from a sample; its cells are read when they are first wanted."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Context, Decimal
 from functools import cached_property
 
@@ -16,12 +16,11 @@ from ..base.locales import date_order, decimal_mark
 from ..base.messages import Message
 from ..base.notices import Cure, Level, Notice
 from . import arrow, sorts
-from .date_grammar import leads_a_run
-from .dates import LIKELY_SERIALS, DateStyle, read_dates
+from .dates import LIKELY_SERIALS
 from .grid import Cells, Grid
-from .numbers import NumberStyle, missing_codes, number_style, stray_zeros
+from .numbers import NumberStyle, missing_codes, stray_zeros
 from .options import DateOrder, DecimalMark, Habits
-from .periods import PeriodStyle, likelihood, period_style, restart_notes
+from .readings import Reading, or_else, reading_of
 
 _YEAR_NAME = r"(?i)year|\bfy\b|jahr|année|año|年|西暦"
 _NUMBERING_NAME = (
@@ -30,26 +29,6 @@ _NUMBERING_NAME = (
 )
 _SAMPLE = 1000
 _QUOTED_AT_MOST = 60
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """A column's values, and the conventions that they were read by."""
-
-    kind: Kind
-    values: Floats
-    notes: tuple[Message, ...] = ()
-    numbers: NumberStyle = NumberStyle()  # noqa: RUF009
-    dates: DateStyle | None = None
-    periods: PeriodStyle | None = None
-    long: bool = False  # whether a cell is long enough for more than 15 digits
-
-    def read(self, cells: Cells) -> Floats:
-        """Other cells, by the same conventions."""
-        values = self.numbers.read(cells)
-        if self.periods:
-            values = _or_else(self.periods.read(cells, values), values)
-        return _or_else(self.dates.read(cells), values) if self.dates else values
 
 
 class Column:
@@ -178,9 +157,9 @@ class Column:
         if reading.dates and not reading.dates.order:
             reading = replace(reading, dates=replace(reading.dates, order=_typed_order(texts, locale)))
         values = replace(reading, numbers=replace(reading.numbers, mark=mark)).read(cells)
-        values = _or_else(values, NumberStyle().read(cells))
+        values = or_else(values, NumberStyle().read(cells))
         if self.kind == "number":
-            values = _or_else(values, NumberStyle(",").read(cells))
+            values = or_else(values, NumberStyle(",").read(cells))
         elif self.kind in CALENDAR_KINDS:  # a serial number may be typed, but 25 is no date in 1900
             plain, least = sorts.sorts_of(cells) != sorts.DATE, np.nanmin(self.values)
             values[plain & ((values < min(LIKELY_SERIALS[0], least)) | (values > 2 * LIKELY_SERIALS[1]))] = (
@@ -242,15 +221,13 @@ class Column:
         cells = self._cells(self._rows[evenly_spaced(len(self._rows), _SAMPLE)])
         if len(self._rows) > _SAMPLE and (sorts.sorts_of(cells) >= sorts.TEXT).sum() < 20:
             cells = self._cells(self._rows)
-        return _reader_for(cells)(cells, self.name, self._habits)
+        return reading_of(cells, self.name, self._habits)
 
     @cached_property
     def _reading(self) -> Reading:
         reading = self.sampled
         if len(reading.values) < len(self._rows):
-            dated = reading.dates and not reading.periods
-            read = _read_text if reading.kind == "text" else _read_dates if dated else _read_numbers
-            reading = read(self._cells(self._rows), self.name, self._habits)
+            reading = reading_of(self._cells(self._rows), self.name, self._habits, reading)
         reading.values.flags.writeable = False
         return reading
 
@@ -261,79 +238,25 @@ class Column:
         # By its text or by its value, so that 0 also stands for 0.00.
         codes, style = Cells.typed(self._habits.options.missing), NumberStyle(self._habits.mark or ".")
         same_text = arrow.to_numpy(pc.is_in(cells.texts, codes.texts)) & (cells.lengths() > 0)
-        numbers = _or_else(style.read(codes), NumberStyle().read(codes))
+        numbers = or_else(style.read(codes), NumberStyle().read(codes))
         return cells.emptied(same_text | np.isin(style.read(cells), numbers))
 
 
-def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
-    """Stray words make a column text only if there are more different ones than there are values."""
-    found = sorts.sorts_of(cells)
-    numbers, dates = np.isin(found, (sorts.NUMBER, sorts.QUANTITY)).sum(), (found == sorts.DATE).sum()
-    words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
-    # 平成29年, 30; 2021年1月, 2; 2021 Q4, Q1: only the first of a run may be written in full.
-    first = np.flatnonzero(found >= sorts.NUMBER)[:1]
-    leads = any(found[at] == sorts.DATE and leads_a_run(cells.texts[at].as_py()) for at in first.tolist())
-    small = leads and np.nan_to_num(NumberStyle().read(cells)).max() < 65
-    if numbers + dates < max(1, len(words) - 3 * small):
-        return _read_text
-    return _read_dates if dates >= numbers or small else _read_numbers
-
-
-def _read_text(cells: Cells, name: str, habits: Habits) -> Reading:
-    return Reading("text", np.full(len(cells), np.nan))
-
-
-def _read_dates(cells: Cells, name: str, habits: Habits) -> Reading:
-    style, values, notes = read_dates(cells, name, habits)
-    # Codes such as 2010-11, 2010-47 have the shape of months, and a few would pass for them.
-    if (~np.isnan(values)).sum() <= 0.6 * (sorts.sorts_of(cells) == sorts.DATE).sum():
-        return _read_text(cells, name, habits)
-    return Reading(style.kind, values, tuple(notes), dates=style)
-
-
-def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
-    style, notes = number_style(cells, name, habits)
-    values = style.read(cells)
-    if np.isnan(values).all():
-        return _read_text(cells, name, habits)
-    notes += restart_notes(values, name, style.unit)
-    reading = Reading("number", values, tuple(notes), style, long=cells.lengths().max() > 15)
-    months = habits.options.months
-    if months is False or style.unit or style.currency or not (periods := period_style(cells, values, name)):
-        return reading
-    days, row = periods.read(cells, values), int(np.isnan(values).argmin())
-    text, date = cells.texts[row].as_py() or in_full(values[row]), shown(days[row], periods.kind)
-    if (verdict := "likely" if months else likelihood(periods, days, name)) == "no":
-        return reading
-    if verdict == "likely":
-        note = Notice(
-            "reading.read_as_months", Cure("cure.no_months", months=False), column=name, text=text, date=date
-        )
-        return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
-    note = Notice(
-        "reading.may_be_months", Cure("cure.months", months=True), column=name, text=text, date=date
-    )
-    return replace(reading, notes=(*notes, note))
-
-
 def _typed_order(texts: Sequence[str], locale: str | None) -> DateOrder:
-    """Nobody puts the month first between points, or when it would be the 13th."""
-    fields = [re.match(r"\s*(\d\d?)([-/.])(\d\d?)\b", text) for text in texts]
-    if any(field and int(field[3]) > 12 for field in fields):
-        return "mdy"
-    return (
-        "dmy"
-        if any(field and (field[2] == "." or int(field[1]) > 12) for field in fields)
-        else date_order(locale)
-    )
+    """The locale's, but nobody puts the month first between points, or when it would be the 13th."""
+    order = date_order(locale)
+    for first, mark, second, third in re.findall(r"(?m)^(\d\d?)([-/.])(\d\d?)\b\W?(\d*)", "\n".join(texts)):
+        if order == "ymd" and len(third) in (1, 2):
+            continue
+        if int(second) > 12:
+            return "mdy"
+        if mark == "." or int(first) > 12:
+            return "dmy"
+    return order
 
 
 def _are_years(values: Floats) -> Mask:
-    return (values == np.floor(values)) & (values >= 1800) & (values <= 2100)
-
-
-def _or_else(values: Floats, others: Floats) -> Floats:
-    return np.where(np.isnan(values), others, values)
+    return np.isin(values, range(1800, 2101))
 
 
 def _shortened(text: str) -> str:

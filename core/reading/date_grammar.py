@@ -107,7 +107,7 @@ def date_form(form: str) -> DateForm | None:
 
 
 def leads_a_run(text: str) -> bool:
-    """Whether bare numbers may follow `text`: it is a year such as 平成29年度, or a year's month or quarter."""
+    """Whether bare numbers may follow `text`: a year such as 平成29年度, or its month or quarter."""
     eras = "|".join(_YEAR_BEFORE_ERA)
     return bool(re.fullmatch(rf"(?:{eras})?[\d\s元]+(?:年度?|[年/][\d\s]+月?|Q\d)", text))
 

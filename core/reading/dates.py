@@ -1,7 +1,5 @@
 """A column of dates or times, as Excel's serial numbers."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,31 +10,14 @@ from ..base.display import SECONDS_A_DAY, Kind, shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from .calendar import earliest_year, in_century, serials, turns_of_clock, years_on
-from .date_grammar import ERA_STARTS, DateForm, date_form
+from .date_fields import ABSENT, Fields, column_fields, fields_of
+from .date_grammar import ERA_STARTS
 from .grid import Cells
 from .numbers import NumberStyle
 from .options import DateOrder, Habits
-from .shapes import Group
 
-_ABSENT = -1
 _SOME_YEAR = 2001  # for dates without one, which must fit the same whenever they are read
 LIKELY_SERIALS = (10_000, 80_000)  # 1927 to 2119
-
-
-@dataclass(frozen=True, eq=False)
-class Fields:
-    """The parts of each cell as written."""
-
-    parts: dict[str, Integers]  # only those that some cell has
-    seconds: Floats  # NaN where there is no time of day
-    zone: Floats  # seconds ahead of UTC, or NaN
-    dotted: bool
-
-    def __getitem__(self, name: str) -> Integers:
-        return self.parts.get(name, np.broadcast_to(np.int64(_ABSENT), self.seconds.shape))
-
-    def has(self, *names: str) -> Mask:
-        return np.asarray(np.any([self[name] != _ABSENT for name in names], axis=0))
 
 
 @dataclass(frozen=True)
@@ -54,9 +35,9 @@ class DateStyle:
 
     def read(self, cells: Cells) -> Floats:
         """Cells on their own, such as dates typed for a prediction."""
-        fields = _fields(cells, self.minutes_first)
+        fields = fields_of(cells, self.minutes_first)
         year, month, day = self.calendar(fields)
-        year = np.where(year == _ABSENT, self.first_year + (month < self.first_month), year)
+        year = np.where(year == ABSENT, self.first_year + (month < self.first_month), year)
         return self.values(fields, year, month, day)
 
     def calendar(self, fields: Fields) -> tuple[Integers, Integers, Integers]:
@@ -81,27 +62,24 @@ class DateStyle:
 
     def values(self, fields: Fields, year: Integers, month: Integers, day: Integers) -> Floats:
         if self.kind == "number":  # years of an era
-            return np.where((year > 1000) & (month == _ABSENT), year, np.nan)
+            return np.where((year > 1000) & (month == ABSENT), year, np.nan)
         if self.kind == "month_count":
-            alone = (month >= 1) & (month <= 12) & (day == _ABSENT) & ~fields.has("year")
+            alone = (month >= 1) & (month <= 12) & (day == ABSENT) & ~fields.has("year")
             return np.where(alone, month + 12 * year, np.nan)
-        days = serials(year, month, np.where(day == _ABSENT, 1, day))
+        days = serials(year, month, np.where(day == ABSENT, 1, day))
         seconds = fields.seconds - np.nan_to_num(fields.zone - self.zone)
         if self.kind == "time":  # a workbook gives 25:00 as one o'clock on day 1
             if self.period:
                 seconds = seconds + self.period * np.maximum(
                     np.ceil((self.first_time - seconds) / self.period), 0
                 )
-            days = np.where(month == _ABSENT, 0 * seconds, days)
+            days = np.where(month == ABSENT, 0 * seconds, days)
             days[days > 366] = np.nan
         return (days * SECONDS_A_DAY + np.nan_to_num(seconds)) / SECONDS_A_DAY
 
 
 def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floats, list[Message]]:
-    fields = _fields(cells)
-    if minutes_first := _minutes_come_first(cells, fields):
-        fields = _fields(cells, minutes_first=True)
-    fields = _with_short_years(_with_fiscal_years(_with_bare_months(cells, fields)))
+    fields, minutes_first = column_fields(cells)
     zones = fields.zone[~np.isnan(fields.zone)]
     style = DateStyle(
         short_days=_has_short_days(fields), zone=zones[0] if len(zones) else 0.0, minutes_first=minutes_first
@@ -111,7 +89,7 @@ def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floa
     style = _with_century(style, fields)
     year, month, day = style.calendar(fields)
     style = replace(style, kind=_kind(fields, year, month, day))
-    yearless = (year == _ABSENT) & (month >= 1) & (month <= 12)
+    yearless = (year == ABSENT) & (month >= 1) & (month <= 12)
     if yearless.any():
         style, year = _with_years(style, year, month, day, yearless)
     values = style.values(fields, year, month, day)
@@ -123,101 +101,10 @@ def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floa
     return style, _with_plain_serials(cells, values, style.kind), notes
 
 
-def _fields(cells: Cells, minutes_first: bool = False) -> Fields:
-    parts: dict[str, Integers] = defaultdict(lambda: np.full(len(cells), _ABSENT))
-    seconds, zone, dotted = np.full(len(cells), np.nan), np.full(len(cells), np.nan), False
-    for form, group in cells.shapes.groups(date_form):
-        found = {name: group.integers(*span) for name, span in form.spans.items()}
-        if "hour" in found:
-            seconds[group.rows], possible = _seconds(form, found, minutes_first)
-            if not possible.all():  # such a cell is no date at all
-                found = {name: np.where(possible, part, 0) for name, part in found.items()}
-        if "zone_hour" in found:
-            minutes = found["zone_hour"] * 60 + found.get("zone_minute", 0)
-            zone[group.rows] = minutes * (-60 if form.words["zone"] == "-" else 60)
-        for name, part in _date_parts(form, group, found).items():
-            parts[name][group.rows] = part
-        dotted |= form.words.get("mark") == "."
-    return Fields(dict(parts), seconds, zone, dotted)
-
-
-def _date_parts(form: DateForm, group: Group, found: dict[str, Integers]) -> dict[str, Integers]:
-    names = ("year", "month", "day", "first", "second", "third", "year_or_day")
-    parts, ones = {name: found[name] for name in names if name in found}, np.ones(len(group.rows), np.int64)
-    if form.year_before_era:
-        parts["year"] = form.year_before_era + found.get("year", ones)
-    if form.month:
-        parts["month"] = form.month * ones
-    if "quarter" in found:
-        parts["month"] = np.maximum(3 * found["quarter"] - 2, 0)
-    return parts
-
-
-def _seconds(form: DateForm, found: dict[str, Integers], minutes_first: bool) -> tuple[Floats, Mask]:
-    hour, minute, second = found["hour"], found["minute"], found.get("seconds", 0 * found["hour"])
-    # 12:34.5 is minutes and seconds, as in Excel.
-    if (minutes_first or "fraction" in found) and "seconds" not in found:
-        hour, minute, second = hour // 60, hour % 60, minute
-    possible = (minute < 60) & (second <= 60)
-    if form.afternoon is not None:
-        hour = hour % 12 + 12 * (form.afternoon | (hour > 12))
-    start, stop = form.spans.get("fraction", (0, 0))
-    total = hour * 3600 + minute * 60 + second + found.get("fraction", 0) / 10.0 ** (stop - start)
-    return np.where(possible, -total if "minus" in form.words else total, np.nan), possible
-
-
 def _with_century(style: DateStyle, fields: Fields) -> DateStyle:
     years = style.calendar(fields)[0]
     short = fields.has("third", "year_or_day") | (fields.has("year") & (fields["year"] < 100))
-    return replace(style, earliest=earliest_year(years[short & (years != _ABSENT)]))
-
-
-def _minutes_come_first(cells: Cells, fields: Fields) -> bool:
-    """Beside 1:39:30, 21:25 is minutes and seconds if that makes the column a smoother series."""
-    colons, timed = (
-        cells.shapes.each(lambda form: form.count(":") * (not form.strip("0:."))),
-        fields.seconds > 0,
-    )
-    short, long = timed & (colons == 1), timed & (colons == 2)
-    if not (short.any() and long.any()) or fields.seconds[long].min() < 3600:
-        return False
-    as_minutes = np.where(short, fields.seconds / 60, fields.seconds)
-    minutes, hours = (np.abs(np.diff(np.log(each[timed]))).sum() for each in (as_minutes, fields.seconds))
-    return bool(as_minutes[short].max() < 3600 and minutes < hours)
-
-
-def _with_bare_months(cells: Cells, fields: Fields) -> Fields:
-    """2 and 3 under 2021年1月 are the months that follow it, as Q2 is the quarter under 2021 Q1."""
-    if fields.parts.keys() != {"year", "month"} or fields.has("month").all():
-        return fields
-    plain = np.nan_to_num(NumberStyle().read(cells))
-    if any(re.fullmatch("0000.?Q0", form) for form in cells.shapes.forms):
-        for _, group in cells.shapes.groups(lambda form: form == "Q0"):
-            plain[group.rows] = 3 * group.integers(1, 2) - 2
-    months = np.where(np.isin(plain, range(1, 13)), plain, fields["month"]).astype(np.int64)
-    return replace(fields, parts=fields.parts | {"month": months})
-
-
-def _with_fiscal_years(fields: Fields) -> Fields:
-    """2010/11, 2011/12 are years, which count as the one they start in."""
-    if fields.parts.keys() != {"year", "month"}:
-        return fields
-    year, month = (fields[name][fields.has("year")] for name in ("year", "month"))
-    spanning = (month == (year + 1) % 100).all() and year.min() < year.max()
-    return replace(fields, parts={"year": fields["year"]}) if spanning else fields
-
-
-def _with_short_years(fields: Fields) -> Fields:
-    """11/24, 12/24, 01/25 are months and years, as are 24/11, 24/12, 25/01 and 24-Nov, 24-Dec, 25-Jan."""
-    for names in (("first", "second"), ("second", "first"), ("month", "day")):
-        if fields.parts.keys() != set(names):
-            continue
-        written, month, year = fields.has(names[1]), fields[names[0]], fields[names[1]]
-        steps = np.abs(np.diff((12 * year + month)[written]))
-        if month.max() <= 12 < year[written].min() < year.max() and steps.max() <= 3:
-            parts = {"year": np.where(written, year, _ABSENT), "month": month}
-            return replace(fields, parts=parts)
-    return fields
+    return replace(style, earliest=earliest_year(years[short & (years != ABSENT)]))
 
 
 def _has_short_days(fields: Fields) -> bool:
@@ -240,7 +127,7 @@ def _likely_orders(fields: Fields, style: DateStyle, name: str, habits: Habits) 
     readings: dict[DateOrder, Floats] = {}
     for order in orders:
         year, month, day = _with_century(replace(style, order=order), fields).calendar(fields)
-        days = serials(np.where(year == _ABSENT, 2000, year), month, day)[fields.has("first")]
+        days = serials(np.where(year == ABSENT, 2000, year), month, day)[fields.has("first")]
         days = days[~np.isnan(days)]
         if not any(np.array_equal(days, other) for other in readings.values()):
             readings[order] = days
@@ -265,14 +152,14 @@ def _oddness(days: Floats) -> tuple[bool, bool, bool]:
 
 
 def _kind(fields: Fields, year: Integers, month: Integers, day: Integers) -> Kind:
-    dated, timed = month != _ABSENT, ~np.isnan(fields.seconds)
+    dated, timed = month != ABSENT, ~np.isnan(fields.seconds)
     if (timed & ~dated).sum() > (dated & (year != 1900)).sum():
         return "time"
-    if ((year != _ABSENT) & ~dated).sum() > dated.sum():
+    if ((year != ABSENT) & ~dated).sum() > dated.sum():
         return "number"
-    if (day != _ABSENT).any():
+    if (day != ABSENT).any():
         return "datetime" if np.nan_to_num(fields.seconds).any() else "date"
-    return "month" if (year != _ABSENT).any() else "month_count"
+    return "month" if (year != ABSENT).any() else "month_count"
 
 
 def _with_years(

@@ -10,7 +10,8 @@ import numpy as np
 from ..base.arrays import Floats, Integers, Mask
 from ..base.display import CALENDAR_KINDS, Kind
 from ..base.messages import Message
-from .column import Column, Reading
+from .column import Column
+from .readings import Reading
 from .set_aside import SetAsideRows
 from .table import Table
 from .words import words_of

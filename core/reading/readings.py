@@ -1,0 +1,102 @@
+"""A column's cells read whole, as one kind of thing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.display import Kind, in_full, shown
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
+from . import arrow, sorts
+from .date_grammar import leads_a_run
+from .dates import DateStyle, read_dates
+from .grid import Cells
+from .numbers import NumberStyle, number_style
+from .options import Habits
+from .periods import PeriodStyle, likelihood, period_style, restart_notes
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A column's values, and the conventions that they were read by."""
+
+    kind: Kind
+    values: Floats
+    notes: tuple[Message, ...] = ()
+    numbers: NumberStyle = NumberStyle()  # noqa: RUF009
+    dates: DateStyle | None = None
+    periods: PeriodStyle | None = None
+    long: bool = False  # whether a cell is long enough for more than 15 digits
+
+    def read(self, cells: Cells) -> Floats:
+        """Other cells, by the same conventions."""
+        values = self.numbers.read(cells)
+        if self.periods:
+            values = or_else(self.periods.read(cells, values), values)
+        return or_else(self.dates.read(cells), values) if self.dates else values
+
+
+def reading_of(cells: Cells, name: str, habits: Habits, sample: Reading | None = None) -> Reading:
+    """As numbers, dates or text: whichever most cells are, or a `sample` of them was."""
+    if sample is None:
+        return _reader_for(cells)(cells, name, habits)
+    dated = sample.dates and not sample.periods
+    read = _read_text if sample.kind == "text" else _read_dates if dated else _read_numbers
+    return read(cells, name, habits)
+
+
+def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
+    """Stray words make a column text only if there are more different ones than there are values."""
+    found = sorts.sorts_of(cells)
+    numbers, dates = np.isin(found, (sorts.NUMBER, sorts.QUANTITY)).sum(), (found == sorts.DATE).sum()
+    words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
+    # 平成29年, 30; 2021年1月, 2; 2021 Q4, Q1: only the first of a run may be written in full.
+    first = np.flatnonzero(found >= sorts.NUMBER)[:1]
+    leads = any(found[at] == sorts.DATE and leads_a_run(cells.texts[at].as_py()) for at in first.tolist())
+    small = leads and np.nan_to_num(NumberStyle().read(cells)).max() < 65
+    if numbers + dates < max(1, len(words) - 3 * small):
+        return _read_text
+    return _read_dates if dates >= numbers or small else _read_numbers
+
+
+def _read_text(cells: Cells, name: str, habits: Habits) -> Reading:
+    return Reading("text", np.full(len(cells), np.nan))
+
+
+def _read_dates(cells: Cells, name: str, habits: Habits) -> Reading:
+    style, values, notes = read_dates(cells, name, habits)
+    # Codes such as 2010-11, 2010-47 have the shape of months, and a few would pass for them.
+    if (~np.isnan(values)).sum() <= 0.6 * (sorts.sorts_of(cells) == sorts.DATE).sum():
+        return _read_text(cells, name, habits)
+    return Reading(style.kind, values, tuple(notes), dates=style)
+
+
+def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
+    style, notes = number_style(cells, name, habits)
+    values = style.read(cells)
+    if np.isnan(values).all():
+        return _read_text(cells, name, habits)
+    notes += restart_notes(values, name, style.unit)
+    reading = Reading("number", values, tuple(notes), style, long=cells.lengths().max() > 15)
+    months = habits.options.months
+    if months is False or style.unit or style.currency or not (periods := period_style(cells, values, name)):
+        return reading
+    days, row = periods.read(cells, values), int(np.isnan(values).argmin())
+    text, date = cells.texts[row].as_py() or in_full(values[row]), shown(days[row], periods.kind)
+    if (verdict := "likely" if months else likelihood(periods, days, name)) == "no":
+        return reading
+    if verdict == "likely":
+        note = Notice(
+            "reading.read_as_months", Cure("cure.no_months", months=False), column=name, text=text, date=date
+        )
+        return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
+    note = Notice(
+        "reading.may_be_months", Cure("cure.months", months=True), column=name, text=text, date=date
+    )
+    return replace(reading, notes=(*notes, note))
+
+
+def or_else(values: Floats, others: Floats) -> Floats:
+    return np.where(np.isnan(values), others, values)
