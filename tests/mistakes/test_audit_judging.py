@@ -95,6 +95,19 @@ FAULTS = {  # the workbook, then the finding's code, level, cells and right valu
         "K2",
         SLOPE,
     ),
+    "labelled": (
+        steps(
+            column("C2", X),
+            column("D2", Y),
+            column("B2", [*"abcdefghijkl", "標準偏差"]),
+            typed(np.std([X, Y], axis=1, ddof=1).round(2).tolist(), "C14"),
+            formula("=SLOPE(D2:D14,C2:C14)"),
+        ),
+        "total_in_range",
+        "mistake",
+        "E2",
+        SLOPE,
+    ),
     "unequal": (formula("=SLOPE(B2:B13,A2:A12)"), "offset_range", "mistake", "E2", SLOPE),
     "header in one": (formula("=SLOPE(B1:B12,A2:A13)"), "offset_range", "mistake", "E2", SLOPE),
     "offset": (formula("=SLOPE(B3:B13,A2:A12)"), "offset_range", "doubt", "E2", SLOPE),
@@ -171,6 +184,13 @@ FAULTS = {  # the workbook, then the finding's code, level, cells and right valu
         "mistake",
         "E2",
         (30 - INTERCEPT) / SLOPE,
+    ),
+    "mistyped": (
+        steps(chart(), new_x, formula(f"={SLOPE:.4f}*D2-6.7089")),
+        "retyped",
+        "doubt",
+        "E2",
+        INTERCEPT + 30 * SLOPE,
     ),
     "left behind": (
         steps(chart(), new_x, formula("=2.3816*D2-6.9127")),
@@ -295,7 +315,8 @@ def test_a_result_that_was_not_recalculated(books):
 
 def test_the_command(books, tmp_path, capsys):
     (book := tmp_path / "book.xlsx").write_bytes(books["slid"])
-    assert main(["check", str(book), "--json", "--html", str(report := tmp_path / "report.html")]) == 1
+    report = tmp_path / "report.html"
+    assert main(["check", str(book), "--json", "--html", str(report)]) == 1
     (finding,) = json.loads(capsys.readouterr().out)["findings"]
     assert (finding["cell"], finding["fix"]) == ("E3", f"=FORECAST(D3,{YS},{XS})")
     assert finding["fix"] in report.read_text(encoding="utf-8")
@@ -305,3 +326,15 @@ def test_the_command(books, tmp_path, capsys):
     book.write_bytes(books["anchored"])
     assert main(["check", str(book), "--lang", "ja"]) == 0
     assert capsys.readouterr().out.startswith("このブックで回帰を 1 件見つけました（誤りなし）。")
+
+
+@pytest.mark.parametrize("options", [[], ["--model", "poly3"], ["--weights", "1/x", "--lang", "ja"]])
+def test_an_exported_workbook_is_clean(options, tmp_path):
+    (table := tmp_path / "table.csv").write_text(
+        "x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(X, Y, strict=True))
+    )
+    book = tmp_path / "out.xlsx"
+    assert main(["fit", str(table), "--xlsx", str(book), *options]) == 0
+    audit = sixfit.check(book)
+    assert {"function", "solver"} <= {regression.kind for regression in audit.regressions}
+    assert (audit.findings, audit.unchecked) == ([], [])

@@ -1,7 +1,7 @@
 """All that the check of one workbook found."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -56,7 +56,10 @@ class Audit:
     def to_dict(self, language: Language = "en") -> dict[str, Any]:
         return {
             "summary": self.summary.text(language),
-            "regressions": [regression.to_dict() for regression in self.regressions],
+            # Each is fitted as a copy, so that thousands of rolling windows do not all keep their rows.
+            "regressions": [
+                (each if len(run) == 1 else replace(each)).to_dict() for run in self.runs for each in run
+            ],
             "findings": [finding.to_dict(language) for finding in self.findings],
             "not_checked": [
                 {"sheet": each.place.sheet, "cell": each.place.address, "reason": each.reason.text(language)}

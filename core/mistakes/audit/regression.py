@@ -210,7 +210,7 @@ class Regression:
 
     def _refuse_errors(self, allowed: tuple[str, ...] = ()) -> None:
         for block in filter(None, (self.y, self.x)):
-            for error in block.others[block.holding(Error)]:
+            for error in block.others[block.holding(Error)] if np.isnan(block.numbers).any() else ():
                 if error.code not in allowed:
                     key = "audit.unsaved" if error == UNSAVED else "audit.error_in_range"
                     raise Unfollowed(key, error=error.code)

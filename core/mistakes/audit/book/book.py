@@ -41,7 +41,6 @@ class Book:
         }
         self._spelled = {name.casefold(): name for name in self.paths}
         self._sheets: dict[str, Sheet] = {}
-        self.with_formulas: list[str] = []  # the sheets, as the search comes upon them
         self._trees: dict[tuple[str, str], Node] = {}
 
     def sheet(self, name: str) -> Sheet:
@@ -51,6 +50,12 @@ class Book:
             else:
                 self._sheets[name] = self._linked_sheet(name)
         return self._sheets[name]
+
+    def has_formulas(self, name: str) -> bool:
+        """Without parsing the sheet, which may be a long one of plain data."""
+        if name in self._sheets:
+            return bool(self._sheets[name].formulas)
+        return b"f>" in self.package.read(self.paths[name])
 
     def block(self, area: Area) -> Block:
         return self.sheet(area.sheet).block(area)

@@ -27,6 +27,7 @@ class Sheet:
     arrays: dict[Place, Area] = field(default_factory=dict)  # what each array formula fills
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: list[int] = field(default_factory=list)
+    _padded: Block | None = None  # with blanks out to the farthest range, so that every range is a view
 
     @cached_property
     def formula_at(self) -> dict[Place, Formula]:
@@ -53,13 +54,14 @@ class Sheet:
             area = area._replace(right=max(area.left, width - 1))
         if min(area.top, area.left, area.shape[0] - 1, area.shape[1] - 1) < 0:
             return Block.of(Error("#REF!"))
-        part = self.used.part(slice(area.top, area.bottom + 1), slice(area.left, area.right + 1))
-        if part.shape == area.shape:
-            return Block(part.numbers, part.others, area)
-        whole = blank(*area.shape)
-        rows, columns = map(slice, part.shape)
-        whole.numbers[rows, columns], whole.others[rows, columns] = part.numbers, part.others
-        return Block(whole.numbers, whole.others, area)
+        if (
+            self._padded is None
+            or area.bottom >= self._padded.shape[0]
+            or area.right >= self._padded.shape[1]
+        ):
+            self._padded = _grown(self._padded or self.used, area)
+        part = self._padded.part(slice(area.top, area.bottom + 1), slice(area.left, area.right + 1))
+        return Block(part.numbers, part.others, area)
 
     def value(self, place: Place) -> object:
         """A float, text, a bool, an Error, or None for a blank."""
@@ -73,6 +75,19 @@ class Sheet:
 def blank(rows: int, columns: int) -> Block:
     check_size(rows, columns)
     return Block(np.full((rows, columns), np.nan), np.empty((rows, columns), object))
+
+
+def _grown(block: Block, area: Area) -> Block:
+    """With room to spare, since a range that slides asks for one more row each time."""
+    needed = area.bottom + 1, area.right + 1
+    if needed[0] <= block.shape[0] and needed[1] <= block.shape[1]:
+        return block
+    rows, columns = (
+        size if end <= size else end + end // 4 for size, end in zip(block.shape, needed, strict=True)
+    )
+    whole, used = blank(rows, columns), (slice(block.shape[0]), slice(block.shape[1]))
+    whole.numbers[used], whole.others[used] = block.numbers, block.others
+    return whole
 
 
 def check_size(rows: float, columns: float) -> None:

@@ -1,7 +1,5 @@
 """Finding the regressions of a workbook, in each of the six ways."""
 
-import re
-
 from ..book.book import Book
 from ..book.package import WORKBOOK, Package
 from ..regression import Regression, Unchecked
@@ -21,10 +19,8 @@ def find_all(package: Package) -> tuple[list[Regression], list[Unchecked]]:
     for sheet, path in book.paths.items():
         if sheet in book.worksheets:
             xml = package.read(path)
-            if b"f>" in xml:
-                book.with_formulas.append(sheet)
-                if named or _has_function(xml):
-                    found += in_formulas(book, sheet, every_formula=named)
+            if named or _has_function(xml):
+                found += in_formulas(book, sheet, every_formula=named)
             if shared_headings or (not texts and _has_headings(xml)):
                 found += reports(book, sheet)
             found += solver_models(book, sheet)
@@ -34,13 +30,15 @@ def find_all(package: Package) -> tuple[list[Regression], list[Unchecked]]:
 
 
 def _has_function(xml: bytes) -> bool:
-    return any(word.encode() in xml for word in FUNCTION_WORDS)
+    """A search for one byte is many times quicker than for a word, and most long sheets have no bracket."""
+    return b"(" in xml and any(word.encode() in xml for word in FUNCTION_WORDS)
 
 
 def _has_headings(xml: bytes) -> bool:
-    return any(all(_spelled(word).search(xml) for word in pair) for pair in HEADINGS)
+    return any(all(_has_word(xml, word) for word in pair) for pair in HEADINGS)
 
 
-def _spelled(word: str) -> re.Pattern[bytes]:
+def _has_word(xml: bytes, word: str) -> bool:
     """Some programs store what is not ASCII as character references."""
-    return re.compile(b">(?:%b|%b)" % (word.encode(), word.encode("ascii", "xmlcharrefreplace")))
+    spellings = {word.encode(), word.encode("ascii", "xmlcharrefreplace")}
+    return any(spelling[:1] in xml and spelling in xml for spelling in spellings)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ....base.arrays import Floats
 from ....problem.model import Model
 from ..book.blocks import Block, Unfollowed
 from ..book.book import Book
@@ -42,7 +43,7 @@ def from_covariance(book: Book, tree: Node, quotient: Call, place: Place) -> Reg
 
 
 def from_matrices(book: Book, tree: Node, product: Call, place: Place) -> Regression | None:
-    """(XᵀX)⁻¹Xᵀy, bracketed in any way."""
+    """(XᵀX)⁻¹Xᵀy, bracketed in any way, and with any weights multiplied into Xᵀ."""
     (head, head_at), *rest = _factors(book, product, place)
     if not (isinstance(head, Call) and head.function == "MINVERSE" and len(head.arguments) == 1):
         return None
@@ -54,9 +55,7 @@ def from_matrices(book: Book, tree: Node, product: Call, place: Place) -> Regres
     if len(inside) != 2 or len(rest) != 2:
         raise Unfollowed("audit.other_matrices")
     left, design, again, y = (evaluate(book, *factor) for factor in (*inside, *rest))
-    transposed = (np.array_equal(each.numbers.T, design.numbers, equal_nan=True) for each in (left, again))
-    if not all(transposed) or y.shape[1] > 1:
-        raise Unfollowed("audit.other_matrices")
+    weights = _weights(left, design, again, y)
     ones = (design.numbers == 1).all(axis=0)
     kept = np.flatnonzero(~ones).tolist()
     if not kept:
@@ -65,11 +64,25 @@ def from_matrices(book: Book, tree: Node, product: Call, place: Place) -> Regres
     if design.area and not design.computed and kept[-1] - kept[0] < len(kept):
         x = Ref.to(design.area.over(design.area.span(True)[kept[0] : kept[-1] + 1], True))
     use = Use(place, fixed(*rest[1]), x, tree, product)
-    found = Regression(book, "function", [use], Model(intercept=bool(ones.any())))
+    found = Regression(book, "function", [use], Model(intercept=bool(ones.any())), weights=weights)
     filled = book.sheet(place.sheet).arrays.get(place)
     if bare(tree) is product and filled and filled.shape == (len(ones), 1):
         found.store([filled.place(index) for index in [*np.flatnonzero(ones).tolist()[:1], *kept]])
     return found
+
+
+def _weights(left: Block, design: Block, again: Block, y: Block) -> Floats | None:
+    """Of the rows, in (left·design)⁻¹·again·y; None if all are 1."""
+    if y.shape != (design.shape[0], 1) or not left.shape == again.shape == design.shape[::-1]:
+        raise Unfollowed("audit.other_matrices")
+    rows = design.numbers
+    weights: Floats = (left.numbers.T * rows).sum(axis=1) / np.square(rows).sum(axis=1)
+    weights[np.isnan(weights)] = 1
+    if not all(
+        np.allclose(each.numbers.T, weights[:, None] * rows, 1e-12, 0, True) for each in (left, again)
+    ):
+        raise Unfollowed("audit.other_matrices")
+    return None if (weights == 1).all() else weights
 
 
 def _factors(book: Book, node: Node, at: Place) -> list[Located]:

@@ -68,7 +68,7 @@ def _read(sheet: Sheet, heading: Place) -> Report | None:
         return None
     names = [str(sheet.value(heading.moved(row, -1))).strip() for row in rows[1:]]
     intercept = not (number(1) == 0 and np.isnan(number(1, 1)))
-    variation = (number(-9) / number(2, 1)) ** 2 if count == 1 and number(2, 1) > 0 else None
+    variation = float(np.square(number(-9) / number(2, 1))) if count == 1 and number(2, 1) > 0 else None
     return Report(heading.moved(1, 0), names, cells, intercept, int(n), sse, total, variation)
 
 

@@ -12,6 +12,7 @@ from ..regression import Regression
 from .axes import line_chart, swapped
 from .constants import typed_constants
 from .corrections import sample
+from .exports import without_lessons
 from .extents import argument_order, offset_range, short_range
 from .results import divisors, hidden_rows, stored_results
 from .slid import slid_ranges
@@ -38,6 +39,7 @@ def judge_all(runs: list[list[Regression]]) -> list[Finding]:
         findings += map(_as_one, found.values())
     if some := [regression for run in runs for regression in sample(run)][:_MOST_COPIED]:
         findings += _gathered(list(typed_constants(some[0].book, some)))
+        findings = without_lessons(findings, some[0].book.package)
     return sorted(map(_tempered, _without_repeats(findings)), key=_rank)
 
 

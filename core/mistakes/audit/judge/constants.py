@@ -2,27 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
-from functools import cached_property
+from dataclasses import replace
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Context
 
 import numpy as np
 
-from ....base.arrays import evenly_spaced
 from ....base.display import in_full
 from ....base.messages import Message
 from ....fitting.alternatives import error_in_y
 from ....fitting.fit import Fit
-from ...rounding import harmless_miss, miss_with, printed_label
-from ..book.blocks import Block, Unfollowed
+from ...rounding import harmless_miss, miss_with
+from ..book.blocks import Unfollowed
 from ..book.book import Book
-from ..book.evaluation import evaluate
 from ..book.places import Place
-from ..book.tree import Call, Node, Ref, call, substituted, walk
+from ..book.tree import Call, Node, Ref, walk
 from ..find.functions import FUNCTION_WORDS
 from ..finding import Correction, Difference, Finding, Level
 from ..regression import Regression
 from .corrections import coefficient_formulas, formula_text, in_cell, sample
+from .typed import Constant, Typed, is_fresh_report, shown
 
 _MOST_DIGITS = 12  # a constant with more was pasted, not typed
 # Digits in all that rule out chance: alone, or in a formula that has the very form of the curve.
@@ -31,92 +29,15 @@ _NEAR, _UNCHANGED = 0.25, 1e-6
 _DOUBT, _MISTAKE_BEYOND_SCATTER, _MISTAKE = 0.01, 0.02, 0.05
 
 
-@dataclass(frozen=True)
-class Constant:
-    node: Node  # a number in the formula, or a reference to a cell with a typed one
-    value: float
-
-    @cached_property
-    def digits(self) -> int:
-        return len(Decimal(f"{self.value:.15g}").normalize().as_tuple().digits)
-
-
-@dataclass(frozen=True, eq=False)
-class Typed:
-    """A formula with a constant for each of a regression's coefficients, by their index."""
-
-    book: Book
-    tree: Node
-    places: list[Place]
-    regression: Regression
-    fit: Fit
-    constants: dict[int, Constant]
-    flipped: int | None = None  # the one whose sign is wrong
-
-    @property
-    def right(self) -> list[float]:
-        return _shown(self.regression, self.fit)
-
-    @property
-    def digits(self) -> int:
-        return sum(constant.digits for constant in self.constants.values())
-
-    @cached_property
-    def as_printed(self) -> bool:
-        """Whether they are the very numbers of a chart's label, with its decimals."""
-        if not (self.regression.chart and any(each.value % 1 for each in self.constants.values())):
-            return False
-        printed = printed_label(self.fit)[1]
-        return all(abs(each.value) == abs(printed[j]) for j, each in self.constants.items())
-
-    def with_nodes(self, nodes: dict[int, Node]) -> Node:
-        """Each node is a coefficient with its own sign, which the formula may have elsewhere."""
-        signed: dict[Node, Node] = {}
-        for j, constant in self.constants.items():
-            same_sign = (constant.value * self.right[j] > 0) != (j == self.flipped)
-            signed[constant.node] = nodes[j] if same_sign else call("-", nodes[j])
-        return _tidied(substituted(self.tree, signed))
-
-    @cached_property
-    def exact(self) -> Node:
-        return self.with_nodes({j: self.right[j] for j in self.constants})
-
-    @cached_property
-    def has_form(self) -> bool:
-        """Whether with the exact coefficients it is the curve, or its inverse, of one cell."""
-        inputs: set[Node] = {node for node in walk(self.exact) if isinstance(node, Ref)}
-        if len(inputs) != 1 or len(self.fit.problem.x) > 1:
-            return False
-        x = self.fit.problem.x_values[0][evenly_spaced(self.fit.n, 5)]
-        y = self.fit.curve.at([x])
-        for given, wanted in ((x, y), (y, x)):
-            formula = substituted(self.exact, dict.fromkeys(inputs, Block.of_numbers(given)))
-            try:
-                got = evaluate(self.book, formula, self.places[0]).numbers.ravel()
-            except Unfollowed:
-                return False
-            if got.shape == wanted.shape and np.allclose(got, wanted, 1e-7, 1e-7 * np.ptp(wanted)):
-                return True
-        return False
-
-    @property
-    def coefficients(self) -> list[float]:
-        """As the formula has them."""
-        values = list(self.right)
-        for j, constant in self.constants.items():
-            values[j] = float(np.copysign(constant.value, -values[j] if j == self.flipped else values[j]))
-        return values
-
-
 def typed_constants(book: Book, regressions: list[Regression]) -> Iterator[Finding]:
     fits = {each: each.fit for each in regressions if each.fit and not each.model.formula}
     roundings: dict[float, list[tuple[Regression, int]]] = defaultdict(list)
     for regression, fit in fits.items():
         for j in _needed(fit):
-            for value in _roundings(abs(_shown(regression, fit)[j])):
+            for value in _roundings(abs(shown(regression, fit)[j])):
                 roundings[value].append((regression, j))
     results = {place for regression in regressions for place in regression.stored}
-    for sheet in book.with_formulas if fits else ():
+    for sheet in filter(book.has_formulas, book.worksheets) if fits else ():
         beside = {
             each: fit
             for each, fit in fits.items()
@@ -136,7 +57,7 @@ def typed_constants(book: Book, regressions: list[Regression]) -> Iterator[Findi
                 key=lambda copy: (-copy.digits, copy.regression not in beside),
             )
             if copies:
-                finding = _retyped(copies[0])
+                finding = _retyped(_completed(copies[0], constants))
             else:
                 near = (
                     Typed(book, tree, places, each, fit, _near(fit, constants))
@@ -146,17 +67,6 @@ def typed_constants(book: Book, regressions: list[Regression]) -> Iterator[Findi
                 finding = _stale(min(stale, key=_relative_miss)) if stale else None
             if finding:
                 yield finding
-
-
-def _shown(regression: Regression, fit: Fit) -> list[float]:
-    """What the user had to copy from. A report prints even a coefficient that is only rounding noise."""
-    if _is_fresh_report(regression):
-        return list(regression.stored.values())
-    return [value or 0.0 for value in fit.coefficients]
-
-
-def _is_fresh_report(regression: Regression) -> bool:
-    return regression.kind == "toolpak" and not regression.stale
 
 
 def _needed(fit: Fit) -> list[int]:
@@ -242,6 +152,13 @@ def _near(fit: Fit, constants: list[Constant]) -> dict[int, Constant]:
     return found if distinct and sum(each.digits for each in found.values()) >= _TELLING else {}
 
 
+def _completed(copy: Typed, constants: list[Constant]) -> Typed:
+    """With the constants that are near the other coefficients, if those give it the curve's form."""
+    near = _near(copy.fit, constants)
+    whole = replace(copy, constants=near | copy.constants, miscopied=True)
+    return whole if len(near) > len(copy.constants) and whole.has_form else copy
+
+
 def _relative_miss(copy: Typed) -> float:
     return miss_with(copy.fit, copy.coefficients) / (float(np.ptp(copy.fit.problem.y.extent)) or 1)
 
@@ -263,7 +180,9 @@ def _retyped(copy: Typed) -> Finding | None:
         beyond_scatter = effect >= _MISTAKE_BEYOND_SCATTER and miss > (error_in_y(copy.fit) or 0)
         serious = beyond_scatter or (effect >= _MISTAKE and miss > harmless_miss(copy.fit))
         level = "mistake" if serious and (copy.as_printed or copy.digits >= _TELLING) else "doubt"
-    key = "audit.retyped" if copy.flipped is None else "audit.retyped_sign"
+    key = "audit.retyped_wrongly" if copy.miscopied else "audit.retyped"
+    if copy.flipped is not None:
+        key = "audit.retyped_sign"
     return _finding("retyped", level, key, copy, difference)
 
 
@@ -292,7 +211,7 @@ def _effect(copy: Typed) -> tuple[Difference | None, float]:
 def _finding(code: str, level: Level, key: str, copy: Typed, difference: Difference | None) -> Finding:
     regression = copy.regression
     live = coefficient_formulas(regression)
-    if _is_fresh_report(regression):
+    if is_fresh_report(regression):
         live = [Ref.to(place.area) for place in regression.stored]
     fix = formula_text(copy.with_nodes(dict(enumerate(live))) if live else copy.exact, copy.places[0])
     typed = [in_full(abs(constant.value)) for _, constant in sorted(copy.constants.items(), reverse=True)]
@@ -300,25 +219,3 @@ def _finding(code: str, level: Level, key: str, copy: Typed, difference: Differe
     return Finding(
         code, level, regression, cause, Correction(difference, fix, in_place=True), tuple(copy.places)
     )
-
-
-def _tidied(node: Node) -> Node:
-    """a−(−b) as a+b, and the like."""
-    if not isinstance(node, Call):
-        return node
-    arguments = tuple(map(_tidied, node.arguments))
-    match node.function, arguments:
-        case "-", (Call("-", (inner,)),):
-            return inner
-        case "+" | "-", (left, right) if (positive := _without_minus(right)) is not None:
-            return call("-" if node.function == "+" else "+", left, positive)
-    return Call(node.function, arguments)
-
-
-def _without_minus(node: Node) -> Node:
-    match node:
-        case Call("-", (inner,)):
-            return inner
-        case Call("*" | "/", (left, right)) if (positive := _without_minus(left)) is not None:
-            return call(node.function, positive, right)
-    return None

@@ -145,7 +145,11 @@ def linest_of(regression: Regression) -> Call:
 def coefficient_formulas(regression: Regression) -> list[Node]:
     """A formula for each coefficient that follows the data; none where LINEST would not take the cells."""
     fit, points, use = regression.fit, regression.points, regression.uses[0]
-    if not (fit and points and regression.y_line) or regression.hidden.any():
+    if (
+        not (fit and points and regression.y_line)
+        or regression.hidden.any()
+        or regression.weights is not None
+    ):
         return []
     if not points.counted and not regression.x_lines:
         return []

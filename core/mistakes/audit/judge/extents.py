@@ -1,6 +1,7 @@
 """Ranges that do not cover the same rows, or not all of them."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from ..book.tree import call
 from ..finding import Correction, Finding, Level
 from ..regression import Regression
 from .corrections import formula_text, in_cell, over
-from .surroundings import cell_at, data_beyond, is_datum, is_monotonic, numbers_over
+from .surroundings import cell_at, data_after, is_datum, is_monotonic, numbers_over
 
 _LARGEST_SLIP = 3  # rows; ranges farther apart are taken to be laid out so
 _MOST_LEFT_OUT = 0.25  # of the data; more is a choice
+_MOST_SIBLINGS = 100
 _OFF_THE_LINE = 5  # standard errors
 _TRAINING = re.compile(r"train|hold.?out|validat|test|訓練|学習|検証", re.IGNORECASE)
 
@@ -63,6 +65,8 @@ def offset_range(regression: Regression, first: Regression) -> Finding | None:
     if level is None:
         return None
     key = "audit.offset" if len(along_x) == len(along_y) else "audit.unequal"
+    if level == "note":
+        rows = [row for row in rows if row in along_x and row in along_y]
     correction = over(regression, [range(rows[0], rows[-1] + 1)], aligned=True) if rows else Correction()
     return Finding("offset_range", level, regression, Message(key, x=x.address, y=y.address), correction)
 
@@ -103,7 +107,7 @@ def short_range(regression: Regression, siblings: list[Regression]) -> Finding |
     if not y or regression.stale or (x and not _same_rows(regression)):
         return None
     span = y.span(across)
-    others = [other for other in siblings if other.y_line and other.y_line != y]
+    others = list(islice((other for other in siblings if other.y_line != y), _MOST_SIBLINGS))
     if partner := next((other for other in others if _is_other_half(regression, other)), None):
         assert partner.y_line is not None
         cause = Message(
@@ -112,12 +116,13 @@ def short_range(regression: Regression, siblings: list[Regression]) -> Finding |
         return Finding(
             "short_range", "mistake", regression, cause, over(regression, [partner.y_line.span(across)])
         )
-    count = min(data_beyond(regression, area, 1) for area in filter(None, (x, y)))
+    if others:  # several ranges on one column are groups, regions or windows
+        return None
+    count = min(data_after(regression, area, len(span)) for area in filter(None, (x, y)))
     if not count or count > _MOST_LEFT_OUT * (len(span) + count):
         return None
     rest = range(span.stop, span.stop + count)
-    # Several ranges on one column are groups, regions or windows.
-    if others or _TRAINING.search(y.sheet + regression.place.sheet) or _is_new_group(regression, y, rest):
+    if _TRAINING.search(y.sheet + regression.place.sheet) or _is_new_group(regression, y, rest):
         return None
     if not _continue_the_fit(regression, rest):
         return None

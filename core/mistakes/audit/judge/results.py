@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from ....base.display import rounded
 from ....base.errors import InputError
 from ....base.messages import Message
 from ....fitting.fit import Fit
+from ....methods.verdict import label_misleads
 from ...matching import best_match
 from ...parsing import parse
 from ...rounding import fitted_with, harmless_miss, miss_with, printed_label
@@ -85,7 +87,8 @@ def _coefficients(regression: Regression) -> Finding | None:
     miss = miss_with(fit, stored)
     if not difference or difference.size < _AGREEMENT or (fit.perfect and miss < 1e-9 * harmless_miss(fit)):
         return None
-    correction = Correction(difference, formula_text(linest_of(regression), regression.place))
+    fix = formula_text(linest_of(regression), regression.place) if regression.weights is None else None
+    correction = Correction(difference, fix)
     harmless = miss <= harmless_miss(fit) and difference.size < _SLIGHT
     if regression.kind == "toolpak":
         cause = Message("audit.stale_report", y=regression.address("y"), x=regression.address("x"))
@@ -131,7 +134,7 @@ def _label(regression: Regression) -> Finding | None:
         cause = Message("audit.stale_label", label=chart.label.partition("\n")[0])
         return Finding("stale", "doubt", regression, cause, Correction(difference, fix))
     label, printed = printed_label(fit)
-    if chart.formatted or miss_with(fit, printed) <= 10 * harmless_miss(fit):
+    if chart.formatted or not label_misleads(fit, miss_with(fit, printed)):
         return None
     correction = Correction(in_fitted_values(fitted_with(fit, printed), fit), fix)
     return Finding("rounded", "note", regression, Message("audit.rounded_label", label=label), correction)
@@ -159,7 +162,8 @@ def _solver(regression: Regression) -> Finding | None:
     never_run = not any(stored)
     level: Level = "mistake" if (excess > _SOLVER_MISTAKE or held) and not (meant or never_run) else "doubt"
     values = [
-        Message("audit.cell_is", cell=place.address, value=f"{value:.8g}") for place, value in best.items()
+        Message("audit.cell_is", cell=place.address, value=rounded(value, 10))
+        for place, value in best.items()
     ]
     cause = Message("mistakes.non_negative" if held else "audit.solver_stopped")
     cause = Message("audit.both", first=cause, second=Message("audit.best_values", values=values))

@@ -27,12 +27,10 @@ def is_datum(regression: Regression, area: Area, position: int, like: int) -> bo
     return not sheet.is_calculated(cell) or sheet.formula_at.get(cell) is sheet.formula_at.get(model, sheet)
 
 
-def data_beyond(regression: Regression, area: Area, step: int) -> int:
-    """How many more data follow the area (`step` 1) or precede it (-1) without a gap."""
-    span = area.span(regression.across)
-    end = span[-1] if step > 0 else span[0]
-    count = 0
-    while is_datum(regression, area, end + step * (count + 1), end):
+def data_after(regression: Regression, area: Area, at_most: int) -> int:
+    """How many more data follow the area without a gap."""
+    end, count = area.span(regression.across)[-1], 0
+    while count < at_most and is_datum(regression, area, end + count + 1, end):
         count += 1
     return count
 

@@ -19,7 +19,7 @@ def text_in_range(regression: Regression) -> Finding | None:
     if chart and not chart.has_x_values:
         x = None
     blocks = [block for block in (y, x) if block and block.area and not block.computed]
-    if not any(block.written.any() for block in blocks):
+    if not any(np.isnan(block.numbers).any() and block.written.any() for block in blocks):
         return None
     spelled = {block: block.holding(str) & ~np.isnan(block.operands) for block in blocks}
     if x in spelled and x is not None and x.shape == y.shape:

@@ -8,6 +8,7 @@ from ....base.arrays import Integers, Mask
 from ....base.errors import InputError
 from ....base.messages import Message
 from ....reading import ReadOptions, read_table
+from ....reading.labels import Label, label_of
 from ..book.blocks import Objects, Unfollowed
 from ..book.library import DEVIATIONS, VARIANCES
 from ..book.places import Area, Place
@@ -83,15 +84,21 @@ def _sums_up(regression: Regression, place: Place, line: Area) -> bool:
 
 
 def _by_arithmetic(regression: Regression, y: Area) -> Mask:
-    """The rows that the table reader would set aside, with the text beside them as their labels."""
+    """The rows that the table reader would set aside, if a label or their size also marks them out."""
     points = regression.points
     assert points is not None
     found, at = np.zeros(len(points.y), bool), np.flatnonzero(points.used)
     if len(at) > _MOST_ROWS_READ:
         return found
     columns = [points.y] if points.counted else [*points.x, points.y]
+    labels, rows = _labels(regression, y)[at], np.array(columns).T[at]
+    named = {label: label_of(label) != Label.NONE for label in set(labels)}
+    marked = np.array([named[label] for label in labels])
+    marked[-1] |= not points.counted and bool((np.abs(rows[-1]) > 1.5 * np.abs(rows[:-1]).max(axis=0)).all())
+    if not marked.any():
+        return found
     lines = ["\t".join(["row", *(f"v{j}" for j in range(len(columns)))])]
-    for label, values in zip(_labels(regression, y)[at], np.array(columns).T[at].tolist(), strict=True):
+    for label, values in zip(labels, rows.tolist(), strict=True):
         lines.append("\t".join([label, *(f"{value:.15g}" for value in values)]))
 
     def rows_read(keep_totals: bool) -> Integers:
@@ -102,7 +109,8 @@ def _by_arithmetic(regression: Regression, y: Area) -> Mask:
 
     with suppress(InputError):
         if len(kept := rows_read(False)) < len(at):
-            found[at[np.setdiff1d(rows_read(True), kept) - 2]] = True
+            aside = np.setdiff1d(rows_read(True), kept) - 2  # counted from the first under the header
+            found[at[aside]] = marked[aside]
     return found
 
 
