@@ -36,9 +36,13 @@ def printed_tails(values: Floats) -> Floats:
 
 
 def holds_computed_values(values: Floats) -> bool:
-    """Whether some value needs more than the 15 digits that can be typed into Excel."""
-    parts = (np.maximum(np.abs(values[rows]), 1e-320) for rows in blocks(len(values)))
-    return any(_plainly_longer(sizes, _places_of_15_digits(sizes)).any() for sizes in parts)
+    return any(are_computed(values[rows]).any() for rows in blocks(len(values)))
+
+
+def are_computed(values: Floats) -> Mask:
+    """Whether each needs more than the 15 digits that can be typed into Excel."""
+    sizes = np.maximum(np.abs(values), 1e-320)
+    return _plainly_longer(sizes, _places_of_15_digits(sizes))
 
 
 def _places_of_15_digits(sizes: Floats) -> Integers:

@@ -7,18 +7,19 @@ A group that needs any judgement, such as a redundant column or a perfect fit, i
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
 
 from ...base.arrays import Floats, Integers, Mask
+from ...base.decimals import are_computed, printed_tails
 from ...formula import Name, Node
 from ...problem.data import Variable
 from ...problem.model import Design
 from ...problem.posing import Problem
-from .limbs import WideColumn, span_of, widen
+from .limbs import DecimalColumn, WideColumn, span_of, widen
 from .moments import MOST_ROWS_A_GROUP, TooWideError, moments_by_group
 from .polynomials import ONE, Monomial, Polynomial, degree, difference, expand, product_of
 
@@ -61,14 +62,25 @@ def solve_groups(problem: Problem, design: Design, codes: Integers, count: int) 
         return None
     if problem.n > MOST_ROWS_A_GROUP and np.bincount(codes).max() > MOST_ROWS_A_GROUP:
         return None
-    wide = [widen(v, typed=isinstance(atom, Name)) for v, atom in zip(variables, atoms, strict=True)]
-    wide_weights = widen(weights, typed=problem.weight_column is not None) if weights else None
+    wide = [_widened(v, isinstance(atom, Name), codes) for v, atom in zip(variables, atoms, strict=True)]
+    wide_weights = _widened(weights, problem.weight_column is not None, codes) if weights else None
     try:
         sums = moments_by_group(wide, wide_weights, sorted({ONE}.union(*polynomials)), codes, count)
         columns = [_in_whole_numbers(polynomial, wide) for polynomial in polynomials]
         return _solved(sums, columns, wide_weights.unit if wide_weights else Fraction(1), design)
     except (TooWideError, OverflowError):
         return None
+
+
+def _widened(variable: Variable, typed: bool, codes: Integers) -> WideColumn:
+    """Whether a column holds computed values is decided for each group, as its own fit would."""
+    wide = widen(variable, typed)
+    if not typed or isinstance(wide, DecimalColumn) or wide.typed:
+        return wide
+    computed = np.bincount(codes, are_computed(variable.values))[codes] > 0
+    if computed.all():
+        return wide
+    return widen(replace(variable, tails=np.where(computed, 0, printed_tails(variable.values))), typed)
 
 
 def _solved(
