@@ -35,8 +35,14 @@ def show_fit_chart(work: Work, height: int, small: bool = False) -> None:
     language = t.language if others or len(fit.problem.excluded) or len(fit.problem.x) > 1 else None
     chart = work.once("chart", lambda: fit_chart(fit, t, others, named=named), language)
     if small:
-        chart = chart | {"config": chart["config"] | {"legend": {"disable": True}}}
+        chart = chart | {"layer": list(map(_without_legends, chart["layer"]))}
     show_chart(work, chart, "small" if small else "fit", height, can_drag(work))
+
+
+def _without_legends(layer: Spec) -> Spec:
+    encoding = layer.get("encoding", {})
+    hidden = {name: encoding[name] | {"legend": None} for name in ("fill", "color") if name in encoding}
+    return layer | {"encoding": encoding | hidden}
 
 
 def hint(work: Work) -> Message:

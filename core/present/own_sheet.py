@@ -29,6 +29,7 @@ Json = dict[str, Any]
 ROWS, COLUMNS = 150, 40  # of a window
 _SPARE_ROWS = 30
 _LIKE_A_NUMBER = re.compile(r"[-+−▲△(]?[$¥￥€£]?[.,]?\d")
+_PLAIN_NUMBER = re.compile(r"-?\d[-+\d.,:/%eE]*")
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{12,}(E[-+]\d+)?")
 
 
@@ -56,6 +57,7 @@ class OwnSheet:
             "top": top,
             "left": left,
             "across": self.across,
+            "used": height - _SPARE_ROWS,
             "header": (table.read_as.header_row or 0) - 1,
             "span": (table.rows[[0, -1]] - 1).tolist() if len(table.rows) else [-1, -1],
             "cells": [[self._cell(row + 1, at, indices) for at in columns] for row in rows],
@@ -89,7 +91,9 @@ class OwnSheet:
             cell = {"text": edit, "was": text}
         elif _LONG_DECIMAL.fullmatch(text):
             cell = {"text": rounded(float(text), 10), "entry": text}
-        return cell | {"number": True} if _LIKE_A_NUMBER.match(cell["text"]) else cell
+        read = column is not None and column.kind != "text" and number in indices
+        is_number = _LIKE_A_NUMBER.match(cell["text"]) if read else _PLAIN_NUMBER.fullmatch(cell["text"])
+        return cell | {"number": True} if is_number else cell
 
     def _field(self, column: Column) -> Json:
         roles = (role.field for role in ROLES if column.name in holders(self.analysis, role))

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from itertools import cycle
+from itertools import count, cycle
 
 from playwright.sync_api import sync_playwright
 
@@ -33,6 +33,14 @@ PRESS = """([name, text]) => new Promise((done, fail) => {
         else seconds() > 30 ? fail(name) : requestAnimationFrame(check);
     };
     [...document.querySelectorAll("button")].find(button => button.textContent == name).click();
+    requestAnimationFrame(check);
+})"""
+GO_TO = """(row) => new Promise((done) => {
+    const box = document.querySelector(".name-box"), began = performance.now();
+    const check = () => document.querySelector(`[data-cell=A${row}]`)?.textContent
+        ? setTimeout(() => done((performance.now() - began) / 1000)) : requestAnimationFrame(check);
+    box.value = row;
+    box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
     requestAnimationFrame(check);
 })"""
 
@@ -69,7 +77,15 @@ def run(folder):
         driver.press("Fit")
         languages = _presses(driver.page, {"日本語": "正しい桁数", "English": "Correct digits"})
         race("switch language, 1M rows / peer's rerun", languages, _presses(bare, {"again": None}), 6)
-        first_sights = {"Worksheets": "AVERAGE(", "Diagnose": "Leave rows out", "Export": "next month"}
+        japanese = _presses(driver.page, {"日本語": "正しい桁数"})
+        race("open Data, 1M rows / switch language", _opening_data(driver), japanese, 6)
+        race("go to a row, 1M rows / switch language", _going_to_rows(driver), japanese, 6)
+        driver.press("English")
+        first_sights = {
+            "Worksheets": "AVERAGE(",
+            "Diagnose": "Click a point to leave its row out.",
+            "Export": "next month",
+        }
         for view, text in first_sights.items():
             race(f"first sight of {view}, 1M rows", _presses(driver.page, {view: text}), rounds=1)
 
@@ -84,6 +100,32 @@ def _uploads(page, files, chart):
         )
 
     return upload
+
+
+def _opening_data(driver):
+    press = _presses(driver.page, {"Data": "Type to edit"})
+
+    def open_data():
+        driver.press("English")
+        seconds = press()
+        driver.press("Fit")
+        return seconds
+
+    return open_data
+
+
+def _going_to_rows(driver):
+    rows = count(123_457, 101_001)
+
+    def go():
+        driver.press("English")
+        driver.press("Data")
+        driver.page.wait_for_timeout(700)
+        seconds = Seconds(driver.page.evaluate(GO_TO, next(rows)))
+        driver.press("Fit")
+        return seconds
+
+    return go
 
 
 def _presses(page, buttons):

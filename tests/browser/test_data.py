@@ -89,7 +89,7 @@ def test_filters_calculated_columns_roles_and_the_missing_value(visit):
     driver.page.get_by_role("checkbox", name="B", exact=True).uncheck()
     reads(driver, "y = 4x")
     keys(driver, "Escape")
-    expect(driver.page.locator("td.reason").first).to_have_text('It does not meet [lot]="A".')
+    expect(driver.page.locator("td.reason").first).to_have_text('Filtered out by [lot]="A".')
     driver.fill(driver.page.get_by_role("textbox", name="Filter").first, '[lot]="B"')
     reads(driver, "y = x")
 

@@ -13,7 +13,7 @@ from sixfit.reading import Table
 from ... import reading
 from ...charts import show_fit_chart
 from ...notices import show_notices, show_warnings
-from ...output import show_copy, show_notes
+from ...output import show_copy
 from ...work import Desk, Work
 from ...workspace import Source
 from .. import show_headline, show_or_refuse
@@ -30,8 +30,6 @@ def show(source: Source, table: Table | None, refusal: InputError | None, t: Tra
     left, right = st.container(key="sheet_and_fit").columns([3, 1], gap="small")
     with left:
         grid.show(source, sheet, t)
-        if said := st.session_state.pop("about_typing", None):
-            show_notes([said], t)
         show_copy(lambda: [edited_table(table)], "data", Desk(source, table, t), "data.copy")
         if work:
             show_warnings(work.results.warnings, source, t)

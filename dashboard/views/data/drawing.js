@@ -32,7 +32,7 @@ class Cells {
   width(column) { return this.place.widths[column] ?? USUAL_WIDTH; }
   at(row, column) { return this.table.querySelector(`td[data-cell="${address({ row, column })}"]`); }
   get step() { return Math.min(ROW_HEIGHT, TALLEST / this.sheet.height); }
-  get rows() { return Math.max(1, Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 1); }
+  get rows() { return Math.max(1, Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - (this.sheet.across ? 3 : 1)); }
   get gutter() { return Math.max(40, 16 + 7 * String(this.sheet.height).length); }
   get beside() { return !this.sheet.across && this.scroller.clientWidth > 480; }
 
@@ -82,9 +82,10 @@ class Cells {
       ...columns.map((column) => sized(this.heading(column, false, selection), this.width(column))),
       ...titles.map((title) => sized(element("th", { className: "beside" }, title), BESIDE_WIDTH)), element("th"));
     const rows = [];
-    for (let row = this.place.top; row <= this.place.top + this.rows && row < height; row++) {
+    for (let row = this.place.top; row <= this.place.top + this.rows + 2 && row < height; row++) {
       const cells = columns.map((column) => this.drawn(row, column, selection));
       rows.push(element("tr", {}, this.heading(row, true, selection), ...cells, ...this.besides(row)));
+      if (this.sheet.across && row === this.sheet.used - 1) rows.push(...this.belows(columns));
     }
     this.table.replaceChildren(head, ...rows);
   }
@@ -122,6 +123,13 @@ class Cells {
     }
     made.className = Object.keys(classes).filter((name) => classes[name]).join(" ");
     return made;
+  }
+
+  // Fitted values and residuals under a table that runs across, named in the cell before its first record.
+  belows(columns) {
+    const { records, span, words } = this.sheet;
+    const text = (column, at) => records[column]?.beside?.[at] ?? (column === span[0] - 1 ? [words.fitted, words.residual][at] : "");
+    return [0, 1].map((at) => element("tr", {}, element("th"), ...columns.map((column) => element("td", { className: "beside number" }, text(column, at)))));
   }
 
   besides(row) {

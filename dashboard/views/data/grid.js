@@ -44,7 +44,7 @@ class Grid {
   // Each message repeats what is not yet acknowledged, since Streamlit keeps only the last of a quick run.
   send(act) {
     this.pending.push({ ...act, number: ++this.count });
-    this.trigger("acts", { client: this.client, sheet: this.sheet.id, acts: this.pending });
+    this.trigger("acts", { client: this.client, acts: this.pending });
   }
 
   get selection() { return this.place.selection; }
@@ -108,7 +108,7 @@ class Grid {
       this.sheet.range && { label: words.whole_sheet.replace("…", this.sheet.range), act: { do: "range", cells: null } },
     ]);
     const state = records[across ? active.column : active.row];
-    const fit = !this.cells.beside && state?.beside?.length && `${words.fitted} ${state.beside[0]}   ${words.residual} ${state.beside[1]}`;
+    const fit = !this.cells.beside && !across && state?.beside?.length && `${words.fitted} ${state.beside[0]}   ${words.residual} ${state.beside[1]}`;
     this.fill(this.foot, this.sheet.sheets.map((name) => ({ label: name, act: { do: "sheet", name }, className: name === this.sheet.sheet ? "current" : "" })),
       state?.reason || fit || words.hint);
   }
@@ -226,7 +226,7 @@ class Grid {
       for (let column = left; column <= Math.min(right, this.sheet.width - 1); column++) line.push(this.cells.cell(row, column));
       if (line.includes(undefined)) return void (this.foot.lastChild.textContent = this.sheet.words.too_much_to_copy);
       // Excel would run a text that starts like a formula.
-      const textOf = ({ text, entry = text, number }) => (entry.startsWith("=") ? text : entry).replace(/\s/g, " ").replace(number ? /^$/ : /^[=+@-]/, "'$&");
+      const textOf = ({ text, entry = text }) => (entry.startsWith("=") ? text : entry).replace(/\s/g, " ").replace(/^(?![-+][\d.,eE%+-]+$)[=+@-]/, "'$&");
       lines.push(line.map(textOf).join("\t"));
     }
     event.clipboardData.setData("text/plain", lines.join("\n").trimEnd());

@@ -12,6 +12,7 @@ from sixfit.base.messages import Translator
 from sixfit.present.own_sheet import COLUMNS, ROWS, OwnSheet
 
 from ...keeping import keep
+from ...output import show_notes
 from ...workspace import Source
 from .acts import carry_out
 
@@ -21,7 +22,9 @@ _WORDS = (
 )
 
 
+@st.fragment
 def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
+    """Reruns alone for another window of cells."""
     table, analysis = sheet.table, sheet.analysis
     identity = f"{source.id} {table.read_as.sheet}"
     done = st.session_state.setdefault("acts_done", {})  # the last act's number, by the grid that sent it
@@ -75,6 +78,8 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
     looking["listed"] = None
     component = st.components.v2.component("sixfit_sheet", js=_script(), isolate_styles=False)
     component(key="own_sheet", data=data, on_acts_change=receive)
+    if said := st.session_state.pop("about_typing", None):
+        show_notes([said], t)
 
 
 def _ticks(sheet: OwnSheet, position: int | None) -> dict[str, Any] | None:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from sixfit.analysis.picking import definition_in, with_definition
+from sixfit.base.display import rounded
 from sixfit.base.messages import Translator
 from sixfit.formula.of_rows import reference
 from sixfit.present.own_sheet import OwnSheet
@@ -17,9 +19,7 @@ from .acts import pin_guesses
 
 
 def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
-    analysis, numeric = source.analysis, [c.name for c in sheet.table.columns[:100] if c.kind != "text"]
-    x = reference(next(iter([*sheet.analysis.x, *numeric]), "x"))
-    y = reference(next(iter([*sheet.analysis.y, *reversed(numeric)]), "y"))
+    analysis, (example, typical) = source.analysis, _example(sheet)
 
     def take_filter(place: int, text: str) -> None:
         source.change(where=_with(source.analysis.where, place, text))
@@ -33,9 +33,19 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
         source.change(missing=_with(source.analysis.missing, place, text))
 
     columns = [f"{name}={formula}" for name, formula in analysis.calculated]
-    _boxes(source, "filter", analysis.where, f"{x}>=2", take_filter, t)
-    _boxes(source, "column", columns, f"z={y}/{x}", take_column, t)
+    _boxes(source, "filter", analysis.where, f"{example}>={typical}", take_filter, t)
+    _boxes(source, "column", columns, f"z={example}^2", take_column, t)
     _boxes(source, "missing", analysis.missing, "-999", take_missing, t)
+
+
+def _example(sheet: OwnSheet) -> tuple[str, str]:
+    """A column of the user's own, x or y if it can be, and one of its values."""
+    columns = [each.column for each in sheet.data.variables if each.column] if sheet.data else []
+    for column in columns:
+        values = column.sampled.values
+        if column.kind == "number" and len(known := values[np.isfinite(values)]):
+            return reference(column.name), rounded(float(known[len(known) // 2]), 3)
+    return reference("x"), "2"
 
 
 def _with(texts: Sequence[str], place: int, text: str) -> tuple[str, ...]:
