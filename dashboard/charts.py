@@ -66,7 +66,7 @@ def show_chart(work: Work, chart: Spec, name: str, height: int, dragging: bool =
             return
         st.session_state["clicks"] += 1
         if not (ends and _fit_between(work, ends)):
-            work.source.toggle_rows(rows)
+            work.source.toggle_rows(rows - _filtered_out(work, rows))
         keep()
         st.rerun()
 
@@ -76,6 +76,12 @@ def show_chart(work: Work, chart: Spec, name: str, height: int, dragging: bool =
     st.vega_lite_chart(
         chart | {"layer": layers}, height=height, key=key, on_select=respond, selection_mode=reported
     )
+
+
+def _filtered_out(work: Work, rows: set[int]) -> set[int]:
+    """Only a change of the filter can bring these back."""
+    data = work.fit.problem.data
+    return rows.intersection(data.rows[~data.wanted].tolist()) if data.conditions else set()
 
 
 def _has_rows(layer: Spec) -> bool:

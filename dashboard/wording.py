@@ -5,8 +5,6 @@ from sixfit.base.messages import Message, Translator
 _STREAMLIT_WORDS = (
     "page.streamlit_select_all",
     "page.streamlit_no_results",
-    "page.streamlit_add_row",
-    "page.streamlit_delete_rows",
     "page.streamlit_clear_selection",
     "page.streamlit_search",
     "page.streamlit_fullscreen",

@@ -24,6 +24,7 @@ from ..problem.calculated import Calculated, first_free
 from ..problem.data import Data
 from ..reading import Column, Table
 from ..reading.editing import in_file, upright
+from ..reading.set_aside import Reason
 
 Json = dict[str, Any]
 ROWS, COLUMNS = 150, 40  # of a window
@@ -111,6 +112,10 @@ class OwnSheet:
             number: {"reason": t(aside[place].reason), "back": True}
             for number, place in _places(numbers, aside.numbers).items()
         }
+        titles = self.table.passed_over
+        for number, place in _places(numbers, titles.numbers).items():
+            if titles[place].reason.key == Reason.TITLE.value:
+                states[number] = {"reason": t(titles[place].reason), "title": True}
         asking: set[int] = set()
         fitted: dict[int, list[str]] = {}
         for fit in self.results.fits_in_rows(list(indices.values())) if self.results else ():

@@ -63,9 +63,10 @@ def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
     reasons: dict[tuple[Variable, str], Message] = {}
     for index in np.flatnonzero(unused).tolist():
         reason = by_user
-        if failed := _failed(data, index):
+        gap = _gap(data, index)
+        if failed := _failed(data, index, gap):
             reason = failed.reason
-        elif gap := _gap(data, index):
+        elif gap:
             cell = gap, gap.column.text(index) if gap.column else ""
             reason = reasons.get(cell) or reasons.setdefault(cell, gap.gap_reason(index))
         if data.table is not None:
@@ -77,17 +78,18 @@ def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
 
 def reason_not_fitted(data: Data, index: int) -> Message | None:
     """For a row that the user did not leave out by its number."""
-    if failed := _failed(data, index):
-        return failed.reason
     gap = _gap(data, index)
+    if failed := _failed(data, index, gap):
+        return failed.reason
     return gap.gap_reason(index) if gap else None
 
 
-def _failed(data: Data, index: int) -> Condition | None:
+def _failed(data: Data, index: int, gap: Variable | None) -> Condition | None:
     """A gap in x or y is the better reason, where a condition on those fails for it."""
-    gap = _gap(data, index)
-    conditions = (each for each in data.conditions if not (gap and gap.name in each.names))
-    return next((each for each in conditions if not each.holds(data.rows[[index]])[0]), None)
+    for condition in data.conditions:
+        if not condition.holds(data.rows[index]) and not (gap and gap.name in condition.names):
+            return condition
+    return None
 
 
 def _gap(data: Data, index: int) -> Variable | None:

@@ -189,7 +189,8 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
         raise InputError("seasons.needs_linear", NO_SEASON)
     design = design_of(model, [variable.name for variable in data.x])
     used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
-    if unknown := _unknown_rows(data, left_out, used):
+    present = frozenset(data.rows[~used].tolist() if left_out else ())
+    if unknown := _unknown_rows(data, set(left_out) - present):
         raise InputError("input.unknown_rows", rows=unknown)
     if data.conditions:
         used &= data.wanted
@@ -199,7 +200,7 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
             used &= ~np.isnan(variable.values)
     kept = data.variables if used.all() else tuple(variable.only(used) for variable in data.variables)
     x, (y, *weights) = kept[: len(data.x)], kept[len(data.x) :]
-    return Problem(data, model, design, frozenset(left_out), used, x, y, weights[0] if weights else None)
+    return Problem(data, model, design, present, used, x, y, weights[0] if weights else None)
 
 
 def _with_seasons(problem: Problem, name: str) -> Problem:
@@ -213,15 +214,14 @@ def _with_seasons(problem: Problem, name: str) -> Problem:
     return replace(problem, design=design)
 
 
-def _unknown_rows(data: Data, left_out: Collection[int], kept: Mask) -> list[int]:
+def _unknown_rows(data: Data, unknown: set[int]) -> list[int]:
     """A run may cross a total or a blank line, and a row stays left out while another range is chosen."""
-    unknown = set(left_out) - set(data.rows[~kept].tolist() if left_out else ())
     if data.table is None:
         return sorted(unknown)
-    sheet, header = data.table.sheet, data.table.read_as.header_row
-    last = sheet.left + sheet.width if data.table.read_as.layout == "rows" else sheet.top + sheet.height
     if data.table.read_as.cells or data.table.edits:
         return []
+    sheet, header = data.table.sheet, data.table.read_as.header_row
+    last = sheet.left + sheet.width if data.table.read_as.layout == "rows" else sheet.top + sheet.height
     return sorted(row for row in unknown if row == header or not 0 < row <= last)
 
 

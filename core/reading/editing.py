@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ..base.arrays import Integers
+from ..base.arrays import Integers, evenly_spaced
 from ..base.display import column_letter, place_of
 from ..base.errors import InputError
 from ..base.notices import Notice
@@ -18,6 +18,7 @@ from .table import Table
 Typed = Mapping[tuple[int, int], str]  # by row and column of a grid
 
 _MOST_NEW_ROWS, _MOST_NEW_COLUMNS = 100_000, 100
+_CELLS_LOOKED_AT = 1000
 
 
 def digest_of(table: Table) -> str:
@@ -126,7 +127,8 @@ def _habits(table: Table, column: Column) -> Habits:
 
 
 def _shows_mark(column: Column) -> bool:
-    return bool(column.written_like(".*[.,].*").any())
+    sample = column._cells(column._rows[evenly_spaced(len(column._rows), _CELLS_LOOKED_AT)])
+    return any("." in text or "," in text for text in sample.texts.to_pylist())
 
 
 def _typed_over(grid: Grid, typed: Typed) -> Grid:

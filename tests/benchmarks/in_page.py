@@ -35,7 +35,8 @@ PRESS = """([name, text]) => new Promise((done, fail) => {
     [...document.querySelectorAll("button")].find(button => button.textContent == name).click();
     requestAnimationFrame(check);
 })"""
-GO_TO = """(row) => new Promise((done) => {
+GO_TO = """(row) => new Promise((done, fail) => {
+    setTimeout(() => fail(row), 30_000);
     const box = document.querySelector(".name-box"), began = performance.now();
     const check = () => document.querySelector(`[data-cell=A${row}]`)?.textContent
         ? setTimeout(() => done((performance.now() - began) / 1000)) : requestAnimationFrame(check);

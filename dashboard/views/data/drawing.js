@@ -107,7 +107,7 @@ class Cells {
   drawn(row, column, selection) {
     const { across, header, span, records, fields, roles, words } = this.sheet, cell = this.cell(row, column) ?? { text: "" };
     const [record, position] = across ? [column, row] : [row, column];
-    const field = fields[position], state = field && records[record], heads = field && record === header;
+    const field = fields[position], state = field && !records[record]?.title && records[record], heads = field && record === header;
     const made = element("td", { title: [state?.reason, "was" in cell && `${words.was} ${cell.was}`].filter(Boolean).join("\n") }, cell.text);
     Object.assign(made.dataset, { cell: address({ row, column }), row, column });
     const classes = {

@@ -97,14 +97,15 @@ class Grid {
     const [first, last] = across ? [left, Math.min(right, this.sheet.width)] : [top, Math.min(bottom, this.sheet.height)];
     const states = Object.keys(records).filter((at) => at >= first && at <= last).map((at) => records[at]);
     const ofRecords = whole !== (across ? "rows" : "columns"), unseen = states.length <= Math.min(last, span[1]) - Math.max(first, span[0]) && last - first > 50;
-    const rows = { first: first + 1, last: last + 1 };
+    const rows = { first: first + 1, last: last + 1 }, oneRow = whole === "rows" && !across && first === last;
     this.fill(this.tools, [
       { label: `↶ ${words.undo}`, act: { do: "undo" }, disabled: !this.sheet.undo },
       { label: `↷ ${words.redo}`, act: { do: "redo" }, disabled: !this.sheet.redo },
       this.isBlock && { label: words.use_range.replace("…", text), act: { do: "range", cells: text }, className: "leading" },
-      ofRecords && (unseen || states.some((state) => !state.back)) && { label: words.leave_out, act: { do: "leave_out", ...rows } },
+      ofRecords && (unseen || states.some((state) => state.beside && !state.back)) && { label: words.leave_out, act: { do: "leave_out", ...rows } },
       ofRecords && (unseen || states.some((state) => state.back)) && { label: words.put_back, act: { do: "put_back", ...rows } },
-      whole === "rows" && !across && first === last && first !== header && { label: words.as_header, act: { do: "header", row: first + 1 } },
+      oneRow && first !== header && { label: words.as_header, act: { do: "header", row: first + 1 } },
+      oneRow && first === header && { label: words.no_header, act: { do: "header", row: 0 } },
       this.sheet.range && { label: words.whole_sheet.replace("…", this.sheet.range), act: { do: "range", cells: null } },
     ]);
     const state = records[across ? active.column : active.row];

@@ -17,8 +17,8 @@ from ...workspace import Source
 from .acts import carry_out
 
 _WORDS = (
-    "all as_header bad_address blank cell fitted formula_bar hint leave_out name_box no_role put_back redo "
-    "remove_column residual ticks too_much_to_copy undo use_range was whole_sheet"
+    "all as_header bad_address blank cell fitted formula_bar hint leave_out name_box no_header no_role "
+    "put_back redo remove_column residual ticks too_much_to_copy undo use_range was whole_sheet"
 )
 
 

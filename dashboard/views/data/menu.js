@@ -22,10 +22,11 @@ class Menu {
       item(role.label, { do: "role", role: role.field }, role.colour, role.field === field.role),
       role.join && role.field !== field.role && item(role.join, { do: "role", role: role.field, joining: true }, role.colour),
     ]);
+    const onlyY = field.role === "y" && Object.values(sheet.fields).filter((each) => each.role === "y").length === 1;
     this.ticks = element("div", { className: "ticks" });
     this.box.replaceChildren(...[
       element("b", {}, field.name), ...items,
-      field.role && field.role !== "y" && item(words.no_role, { do: "role", role: null }),
+      field.role && !onlyY && item(words.no_role, { do: "role", role: null }),
       field.calculated && item(words.remove_column, { do: "remove" }), this.ticks,
     ].filter(Boolean));
     const { left, bottom } = under.getBoundingClientRect();
