@@ -1,9 +1,12 @@
 """Filters and calculated columns, against the rows and values worked out by hand."""
 
 import io
+from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from sixfit import InputError
@@ -129,3 +132,42 @@ def test_an_edit_outside_the_range_waits_and_a_typed_column_joins_the_table():
     table, analysis, _ = open_table(data, {"edits": edits})
     np.testing.assert_equal(prepared(table, analysis).column("w").values, [2, np.nan, np.nan, np.nan])
     assert prepared(table, analysis).column("y").values[-1] == 9
+
+
+LEAVES = st.sampled_from(
+    ["[lot]", "[day]", "[flag]", "[area (m²)]", '"A"', '""', '"2"', "0", "-2", "1e308", "NA()"]
+)
+SHAPES = [
+    "IF({},{},{})",
+    "({}={})",
+    "({}<{})",
+    "({}/{})",
+    "({}^{})",
+    "-{}",
+    "AND({},{})",
+    "NOT({})",
+    "YEAR({})",
+]
+SHAPES += ["DATE({},{},{})", "ROUND({},{})", "MOD({},{})", "ISNUMBER({})", "LN({})", "NORM.DIST({},{},{},1)"]
+FORMULAS = st.recursive(
+    LEAVES, lambda part: st.builds(str.format, st.sampled_from(SHAPES), part, part, part), max_leaves=9
+)
+
+
+@cache
+def lots():
+    return open_table(LOTS, XY)
+
+
+@settings(max_examples=200, deadline=None)
+@given(FORMULAS, st.sampled_from(["where", "x"]))
+def test_any_formula_gives_a_result_or_a_clear_refusal(formula, use):
+    table, analysis, _ = lots()
+    changes = {"where": (formula,)} if use == "where" else {"calculated": (("z", formula),), "x": ("z",)}
+    try:
+        result = run(table, analysis.changed(**changes)).to_dict()
+    except InputError as error:
+        worded = {error.message.text(language) for language in ("en", "ja")}
+        assert len(worded) == 2
+    else:
+        assert result["n"] + len(result["skipped"]) == 7

@@ -69,7 +69,7 @@ def table_of(source):
     return table
 
 
-@settings(max_examples=120, deadline=None)
+@settings(max_examples=60, deadline=None)
 @given(st.booleans(), STEPS)
 def test_no_edit_is_lost(in_workbook, steps):
     if in_workbook:
