@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .analysis.results import Results
     from .answers.diagnostics import diagnose
+    from .answers.estimates import derive, intervals
     from .answers.stock import safety_stock
+    from .answers.validation import validate
     from .api import check, compare, fit, fit_each, invert, predict
     from .base.errors import InputError
     from .fitting.fit import Fit
@@ -19,14 +21,17 @@ __all__ = [
     "Results",
     "check",
     "compare",
+    "derive",
     "diagnose",
     "explain",
     "fit",
     "fit_each",
+    "intervals",
     "invert",
     "predict",
     "read",
     "safety_stock",
+    "validate",
 ]
 
 # Each name is loaded on first use, so that a program pays only for the libraries that it needs.
@@ -36,6 +41,9 @@ _HOMES = {
     "InputError": "base.errors",
     "read": "reading",
     "safety_stock": "answers.stock",
+    "derive": "answers.estimates",
+    "intervals": "answers.estimates",
+    "validate": "answers.validation",
     "diagnose": "answers.diagnostics",
     "explain": "mistakes",
 }

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .analysis.choices import Analysis, Named
@@ -31,6 +32,7 @@ class Settings(TypedDict, total=False):
     bounds: Mapping[str, tuple[float | None, float | None]]  # None for an open end
     fixed: Mapping[str, float]
     solver_defaults: bool
+    sigma: ArrayLike | None  # each y's known standard deviation, in place of weights
     season: str | None  # "month", "quarter" or "weekday", where x holds dates
     exclude: Collection[int]  # row numbers: the file's for a frame from `read`, else from 1
 
@@ -130,13 +132,18 @@ def _given(
 ) -> tuple[Data, Analysis]:
     if unknown := settings.keys() - Settings.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    rule = weights if isinstance(weights, str) else None
+    rule, sigma = weights if isinstance(weights, str) else None, settings.get("sigma")
+    if sigma is not None and weights is not None:
+        raise InputError("lab.sigma_and_weights")
+    if sigma is not None:
+        weights = np.full(len(variable_of(y, "y").values), sigma) if isinstance(sigma, float | int) else sigma
     intercept_at = settings.get("intercept_at")
     analysis = Analysis(
         model=str(model),
         intercept=bool(intercept),
         intercept_at=None if intercept_at is None else str(intercept_at),
         weights=rule,
+        sigma=None if sigma is None else "σ",
         start=_by_parameter(start, _number, 'start={"b": 0.5}'),
         bounds=_by_parameter(settings.get("bounds"), _ends, 'bounds={"b": (0, None)}'),
         fixed=_by_parameter(settings.get("fixed"), _number, 'fixed={"b": 0.5}'),

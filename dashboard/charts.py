@@ -8,7 +8,9 @@ import streamlit as st
 from sixfit.analysis.picking import between
 from sixfit.base.messages import Message
 from sixfit.present.charts import Spec, fit_chart, unplotted
+from sixfit.present.figure import styled
 
+from .figure import show_figure
 from .keeping import keep
 from .work import Work
 
@@ -36,7 +38,10 @@ def show_fit_chart(work: Work, height: int, small: bool = False) -> None:
     chart = work.once("chart", lambda: fit_chart(fit, t, others, named=named), language)
     if small:
         chart = chart | {"layer": list(map(_without_legends, chart["layer"]))}
-    show_chart(work, chart, "small" if small else "fit", height, can_drag(work))
+        chart = styled(chart, fit, work.analysis.without("title", "residual_strip"))
+        show_chart(work, chart, "small", height, can_drag(work))
+    else:
+        show_figure(work, chart, lambda spec: show_chart(work, spec, "fit", height, can_drag(work)))
 
 
 def _without_legends(layer: Spec) -> Spec:

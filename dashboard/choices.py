@@ -12,6 +12,7 @@ from sixfit.base.messages import Translator
 from sixfit.base.tabular import text_of
 from sixfit.formula import PRESETS
 from sixfit.problem.choosing import numeric_columns
+from sixfit.problem.headers import is_error
 from sixfit.problem.model import MODELS, POLYNOMIALS, WEIGHT_RULES, model_name
 from sixfit.reading import Table
 
@@ -21,6 +22,7 @@ from .widgets import UNSET, bound, literal, select
 from .workspace import Source
 
 _ROW_ORDER = UNSET
+_SIGMA = "\n"
 _BUILT_IN = ("linear", "polynomial", "exp", "log", "power")
 
 
@@ -130,15 +132,21 @@ def _model(source: Source, t: Translator) -> None:
 def _weights(source: Source, columns: list[str], t: Translator) -> None:
     analysis = source.analysis
     words = {UNSET: t("page.no_weights")} | {rule: rule.replace("^2", "²") for rule in WEIGHT_RULES}
-    words |= {name: t("page.weight_column", name=name) for name in (*columns, analysis.weight_column) if name}
-    select(
-        t("page.weights"),
-        list(words),
-        source.key("weights"),
-        words.__getitem__,
-        analysis.weight_rule or analysis.weights,
-        lambda weights: source.change(weights=weights or None),
-    )
+    # A choice is a weights setting, or a σ column's name after a mark that no header holds.
+    weighting = [name for name in columns if not is_error(name)]
+    words |= {
+        name: t("page.weight_column", name=name)
+        for name in (*weighting, None if analysis.weight_rule else analysis.weights)
+        if name
+    }
+    words |= {_SIGMA + name: t("lab.sigma_column", name=name) for name in (*columns, analysis.sigma) if name}
+
+    def take(choice: str) -> None:
+        field = "sigma" if choice.startswith(_SIGMA) else "weights"
+        source.change(**{field: choice.removeprefix(_SIGMA) or None})
+
+    chosen = _SIGMA + analysis.sigma if analysis.sigma else analysis.weight_rule or analysis.weights
+    select(t("page.weights"), list(words), source.key("weights"), words.__getitem__, chosen, take)
 
 
 def _intercept(source: Source, t: Translator) -> None:

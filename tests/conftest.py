@@ -1,6 +1,7 @@
 import locale
 
 import pytest
+from commanding import fit_json  # noqa: F401
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

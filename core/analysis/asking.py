@@ -5,9 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..answers import Questions
 from ..answers.ahead import periods_after
 from ..answers.prediction import checked_weight
+from ..answers.samples import dilutions_in
 from ..base.errors import InputError
 from ..base.locales import decimal_mark
 from ..base.notices import Notice
@@ -15,11 +18,13 @@ from ..problem.categories import as_fitted, by_column, column_names
 from ..problem.data import Data, typed_number
 from ..problem.seasons import NO_SEASON
 from .choices import Analysis
+from .reading_lines import readings_on
 
 
 def questions_of(analysis: Analysis, data: Data) -> tuple[Questions, list[Notice]]:
     """With an error for each sort that cannot be read: a slip in one does not hold up the rest."""
-    questions, slips = Questions(readings=analysis.readings, confidence=analysis.confidence), []
+    settings = {name: getattr(analysis, name) for name in ("readings", "confidence", "tolerance", "validate")}
+    questions, slips = Questions(**settings), []
     for read in _READERS:
         try:
             questions = replace(questions, **read(analysis, data))
@@ -48,8 +53,29 @@ def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
         raise InputError("use.inverse_one_x")
     if analysis.inverse and analysis.season:
         raise InputError("seasons.no_inverse", NO_SEASON)
-    values, names = data.readings(analysis.inverse, analysis.locale)
-    return {"inverse": values, "inverse_names": names}
+    typed = readings_on(analysis.inverse, data.y)
+    return {
+        "inverse": data.y.parse([each.text for each in typed]).tolist() if typed else [],
+        "inverse_names": [each.name for each in typed],
+        "inverse_dilutions": [each.dilution for each in typed],
+    }
+
+
+def _sample(analysis: Analysis, data: Data) -> dict[str, Any]:
+    return {
+        "sample": data.table.column(analysis.sample).name
+        if data.table and analysis.sample
+        else analysis.sample
+    }
+
+
+def _dilution(analysis: Analysis, data: Data) -> dict[str, Any]:
+    if not (data.table and analysis.dilution):
+        return {}
+    column = data.table.column(analysis.dilution)
+    unknowns = data.x[0].blank & np.isfinite(data.y.values) & ~np.isin(data.rows, list(analysis.exclude))
+    dilutions_in(column, np.flatnonzero(unknowns), data.rows)  # refuses what is no factor
+    return {"dilution": column.name}
 
 
 def _new_weight(analysis: Analysis, data: Data) -> dict[str, Any]:
@@ -58,4 +84,10 @@ def _new_weight(analysis: Analysis, data: Data) -> dict[str, Any]:
     return {"new_weight": checked_weight(typed_number(analysis.new_weight))}
 
 
-_READERS: tuple[Callable[[Analysis, Data], dict[str, Any]], ...] = (_points, _readings, _new_weight)
+_READERS: tuple[Callable[[Analysis, Data], dict[str, Any]], ...] = (
+    _points,
+    _readings,
+    _sample,
+    _dilution,
+    _new_weight,
+)

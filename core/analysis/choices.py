@@ -6,6 +6,7 @@ from typing import Any, Self, cast
 
 from ..answers.ahead import checked_ahead
 from ..answers.inversion import checked_readings
+from ..answers.validation import DEFAULT_TOLERANCE
 from ..base.display import address_of, place_of
 from ..base.distributions import checked_level
 from ..base.errors import InputError
@@ -43,6 +44,8 @@ class Analysis(ReadOptions):
     intercept: bool = True
     intercept_at: str | None = None
     weights: str | None = None  # a rule, else a column
+    sigma: str | None = None  # a column
+    fit_controls: bool = False
     start: Named = ()
     bounds: Named = ()  # each as low:high
     fixed: Named = ()
@@ -66,6 +69,19 @@ class Analysis(ReadOptions):
     diagnose: bool = False
     recovery: bool = False
     types: bool = False
+    derive: Named = ()
+    sample: str | None = None  # the column that names unknowns: guessed if None, and none if empty
+    dilution: str | None = None
+    validate: bool = False
+    tolerance: float = DEFAULT_TOLERANCE
+
+    log_x: bool = False
+    log_y: bool = False
+    error_bars: bool = False
+    residual_strip: bool = False
+    title: str | None = None
+    x_title: str | None = None
+    y_title: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,6 +91,10 @@ class Analysis(ReadOptions):
         checked_level(self.service_level)
         checked_readings(self.readings)
         checked_ahead(self.ahead)
+        if not 0 < self.tolerance < 1e6:
+            raise InputError("lab.bad_tolerance")
+        if self.sigma is not None and self.weights is not None:
+            raise InputError("lab.sigma_and_weights")
         if self.x and self.against_order:
             raise InputError("analysis.x_twice")
 
@@ -89,7 +109,8 @@ class Analysis(ReadOptions):
 
     @property
     def weight_column(self) -> str | None:
-        return None if self.weight_rule else self.weights
+        """The column that weights come from, as they stand or as σ."""
+        return None if self.weight_rule else self.weights or self.sigma
 
     @property
     def named_columns(self) -> list[str]:
@@ -114,6 +135,7 @@ class Analysis(ReadOptions):
             self.solver_defaults,
             {name: typed_number(text) for name, text in self.subtract},
             self.season,
+            self.sigma is not None,
         )
 
     def chosen(self) -> dict[str, Any]:
@@ -133,7 +155,7 @@ class Analysis(ReadOptions):
             lapsed += ["series"] if several else ["series", "share"]
         if "x" in changes and "category" not in changes:
             changes["category"] = tuple(name for name in self.category if name in after["x"])
-        for rivals in (("x", "against_order"), ("intercept", "intercept_at")):
+        for rivals in (("x", "against_order"), ("intercept", "intercept_at"), ("weights", "sigma")):
             if changes.keys() & rivals:
                 lapsed += rivals
         for name, other in (("exclude", "include"), ("include", "exclude")):
@@ -170,9 +192,8 @@ class Analysis(ReadOptions):
         x, y, category = (tuple(filter(None, map(renamed, each))) for each in (self.x, self.y, self.category))
         subtract = tuple((new, amount) for name, amount in self.subtract if (new := renamed(name)))
         weights = self.weight_rule or renamed(self.weights)
-        return replace(
-            self, x=x, y=y, category=category, by=renamed(self.by), weights=weights, subtract=subtract
-        )
+        single: dict[str, Any] = {n: renamed(getattr(self, n)) for n in ("by", "sigma", "sample", "dilution")}
+        return replace(self, x=x, y=y, category=category, weights=weights, subtract=subtract, **single)
 
     def with_formulas_renamed(self, names: Mapping[str, str | None]) -> Self:
         """A formula whose column is gone stays as typed, for its refusal to name."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..base.messages import Language, Message
+from ..formula import PRESETS
 from .choices import Analysis
 
 
@@ -39,6 +40,24 @@ EXAMPLES = (
         "STD1 1 0.0524 | STD2 2 0.1011 | STD3 5 0.2563 | STD4 10 0.4921 | STD5 20 1.013 | STD6 50 2.441 |"
         "STD7 100 5.108 | A _ 0.318 | A _ 0.326 | B _ 1.87 | C _ 6.02",
         Analysis(weights="1/x^2"),
+    ),
+    Example(
+        "elisa",
+        "A1 Blank 0 0.061 _ | A2 Blank 0 0.082 _ | B1 STD1 15.6 0.216 _ | B2 STD1 15.6 0.188 _ |"
+        "C1 STD2 31.25 0.341 _ | C2 STD2 31.25 0.337 _ | D1 STD3 62.5 0.634 _ | D2 STD3 62.5 0.624 _ |"
+        "E1 STD4 125 1.080 _ | E2 STD4 125 1.039 _ | F1 STD5 250 1.647 _ | F2 STD5 250 1.620 _ |"
+        "G1 STD6 500 2.146 _ | G2 STD6 500 2.133 _ | H1 STD7 1000 2.489 _ | H2 STD7 1000 2.503 _ |"
+        "A3 QC-low 50 0.531 _ | A4 QC-low 50 0.514 _ | B3 QC-high 400 1.981 _ | B4 QC-high 400 1.994 _ |"
+        "C3 P01 _ 0.810 2 | C4 P01 _ 0.799 2 | D3 P02 _ 1.786 2 | D4 P02 _ 1.769 2 |"
+        "E3 P03 _ 0.165 2 | E4 P03 _ 0.173 2 | F3 P04 _ 2.624 2 | F4 P04 _ 2.613 2 |"
+        "G3 P05 _ 1.284 10 | G4 P05 _ 1.309 10",
+        Analysis(model=PRESETS["four_parameter_logistic"], dilution="5", log_x=True),
+    ),
+    Example(
+        "pendulum",
+        "0.2 0.84 0.07 | 0.35 1.35 0.09 | 0.5 2.09 0.11 | 0.65 2.50 0.13 | 0.8 3.36 0.14 | 1.0 3.92 0.16 |"
+        "1.2 4.94 0.18",
+        Analysis(sigma="SD", derive=(("g", "4*PI()^2/slope"),)),
     ),
     Example(
         "years",

@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from .results import Results
 
 # These set how a question is answered, and ask nothing.
-_SETTINGS = {"locale", "readings", "confidence", "new_weight", "service_level"}
+_SETTINGS = {
+    "locale",
+    "readings",
+    "confidence",
+    "new_weight",
+    "service_level",
+    "tolerance",
+    "sample",
+    "dilution",
+}
 
 
 class Listing:
@@ -85,13 +94,17 @@ class Listing:
         entry: dict[str, Any] = {"status": "ok", "n": int(fits.n[index])}
         if (results := self.asked.get(index)) is None:
             return entry | {
-                "fit": self.many.fit_to_dict(index),
+                "fit": self.many.fit_to_dict(index, self.analysis.confidence),
                 "warnings": [],
                 "predictions": [],
                 "inverse": [],
             }
         warnings = [notice_to_dict(notice, language) for notice in results.warnings]
-        return entry | {"fit": results.fit.to_dict(), "warnings": warnings} | results.answers_to_dict()
+        return (
+            entry
+            | {"fit": results.fit.to_dict() | results.measurements.intervals_json(), "warnings": warnings}
+            | results.answers_to_dict()
+        )
 
 
 def listing_of(many: Many, analysis: Analysis) -> Listing:

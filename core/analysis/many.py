@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.arrays import evenly_spaced, finite
 from ..base.display import rounded
+from ..base.distributions import t_critical
 from ..base.messages import Language, Message
 from ..base.notices import Cure, Notice
 from ..fitting.each import Fits
@@ -30,7 +31,11 @@ class Listed(Series):
 
     @cached_property
     def notices(self) -> list[Notice]:
-        return [*map(Notice.of, warnings_of(self.fit)), *left_out_notices(self.fit, None)]
+        return [
+            *map(Notice.of, warnings_of(self.fit)),
+            *self.laboratory_notices(),
+            *left_out_notices(self.fit, None),
+        ]
 
 
 class Many(Sequence[Series]):
@@ -117,7 +122,7 @@ class Many(Sequence[Series]):
             return Message(key, terms=self.fits.share, figures=figures)
         return Message("many.differ" if test.significant else "many.alike", figures=figures)
 
-    def fit_to_dict(self, index: int) -> dict[str, object]:
+    def fit_to_dict(self, index: int, confidence: float) -> dict[str, object]:
         """What `Fit.to_dict` would give for a series of the one pass."""
         fits = self.fits
         lists = ("coefficients", "standard_errors", "p_values")
@@ -128,8 +133,19 @@ class Many(Sequence[Series]):
                 name: finite(float(getattr(fits, name)[index]))
                 for name in ("r_squared", "residual_sd", "sse")
             }
-            | {"df": int(fits.df[index]), "converged": True}
+            | {"df": int(fits.df[index]), "converged": True, "intervals": self._intervals(index, confidence)}
         )
+
+    def _intervals(self, index: int, confidence: float) -> list[list[float | None]]:
+        fits = self.fits
+        values, errors = fits.coefficients[index], fits.standard_errors[index]
+        halves = np.multiply.outer(np.nan_to_num(errors), [-1, 1]) * t_critical(
+            confidence, int(fits.df[index])
+        )
+        ends = values[:, None] + halves
+        if fits.model.logarithmic and fits.terms[0] == "a":  # its logarithm is what was fitted
+            ends[0] = values[0] * np.exp(halves[0] / values[0])
+        return [list(map(finite, pair)) for pair in ends.tolist()]
 
     def listed(self, index: int) -> Series:
         return Listed(self.fits[index])

@@ -47,6 +47,8 @@ MODEL = (
     Option("intercept", Switch(), help="without one, the fit goes through the origin"),
     Option("intercept_at", One(), "VALUE", "set the intercept"),
     Option("weights", One(), "W", "a column, or 1/x, 1/x^2, 1/y or 1/y^2"),
+    Option("sigma", One(), "COL", "each y's known standard deviation: gives χ², and errors not rescaled"),
+    Option("fit_controls", Switch(), help="fit rows marked QC as standards"),
     Option("start", Named("--start b=0.5"), "NAME=VALUE", "a formula's starting value"),
     Option("bounds", Named("--bound b=0:10"), "NAME=LOW:HIGH", "either end may be empty", "bound"),
     Option("fixed", Named("--fix b=0.5"), "NAME=VALUE", "hold a parameter", "fix"),
@@ -66,14 +68,28 @@ QUESTIONS = (
     Option("locale", One(), "TAG", "how to take a typed value that can be read two ways, such as en-GB"),
     Option("readings", One(int), "N", "how many readings each y is the mean of"),
     Option("confidence", One(float), "LEVEL", "of intervals (default: 0.95)"),
-    Option("new_weight", One(), "W", "a new point's weight, when weights are a column"),
+    Option("new_weight", One(), "W", "a new point's weight or σ, when those are a column"),
     Option("statistics", Switch(), help="add the ToolPak's regression report"),
     Option("diagnose", Switch(), help="add each row's residual, leverage and Cook's distance"),
     Option("recovery", Switch(), help="add each standard's back-calculated x"),
+    Option("derive", Named("--derive g=4*PI()^2/slope"), "NAME=FORMULA", "of the coefficients; repeatable"),
+    Option("sample", One(), "COL", "the column that names unknowns; empty for none"),
+    Option("dilution", One(), "COL", "factors that multiply each unknown's x"),
+    Option("validate", Switch(), help="add LOD, LOQ, lack of fit, each level, and the weightings compared"),
+    Option("tolerance", One(float), "PERCENT", "for recovery, RSD and the replicates' CV (default: 15)"),
     Option("types", Switch(), help="compare the trendline types"),
     Option("lead_time", One(float), "PERIODS", "add the safety stock for this lead time"),
     Option("service_level", One(float), "LEVEL", "of safety stock (default: 0.95)"),
     Option("explain", One(), "TEXT", "your Excel's label or coefficients: why do they differ?"),
+)
+FIGURE = (
+    Option("log_x", Switch()),
+    Option("log_y", Switch()),
+    Option("error_bars", Switch(), help="the mean and SD wherever x repeats"),
+    Option("residual_strip", Switch(), help="residuals beneath the chart"),
+    Option("title", One(), "TEXT"),
+    Option("x_title", One(), "TEXT"),
+    Option("y_title", One(), "TEXT"),
 )
 READING = (
     Option("sheet", One(), "NAME"),
@@ -93,6 +109,7 @@ GROUPS = {
     "cells (COL is the header's text, else a number from 1)": CELLS,
     "model": MODEL,
     "questions": QUESTIONS,
+    "the figure, in the report and the workbook": FIGURE,
     "reading (each is told from the file unless given)": READING,
 }
 OPTIONS = {option.field: option for group in GROUPS.values() for option in group}

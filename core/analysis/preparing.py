@@ -8,6 +8,7 @@ from ..base.notices import Notice
 from ..problem.calculated import calculated_in, with_calculated
 from ..problem.data import Data
 from ..problem.filtering import Condition
+from ..problem.headers import with_controls
 from ..reading import Table
 from ..reading.editing import edited
 from .choices import Analysis
@@ -22,7 +23,8 @@ def prepared(table: Table, analysis: Analysis) -> Table:
 
 
 def columns_of(table: Table, analysis: Analysis) -> Data:
-    return _filtered(chosen(table, analysis), table, analysis)
+    data = _filtered(chosen(table, analysis), table, analysis)
+    return data if analysis.fit_controls else with_controls(data)
 
 
 def with_guesses(analysis: Analysis, table: Table) -> Analysis:

@@ -32,7 +32,8 @@ from .commands import notice_to_dict
 from .doubts import weighed
 from .listing import Listing, listing_of
 from .many import Many
-from .options import QUESTIONS
+from .measurements import Measurements
+from .options import FIGURE, QUESTIONS
 from .preparing import columns_of, prepared
 from .saving import Saved
 from .series import Series
@@ -115,6 +116,10 @@ class Results:
     def answers(self) -> Answers:
         return answer(self.fit, self._asked[0])
 
+    @cached_property
+    def measurements(self) -> Measurements:
+        return Measurements(self.shown, self.analysis)
+
     @property
     def stock(self) -> SafetyStock | None:
         return None if isinstance(self._stock, Notice) else self._stock
@@ -133,7 +138,13 @@ class Results:
             )
         slips = [*self._asked[1], *([self._stock] if isinstance(self._stock, Notice) else [])]
         of_the_fit = weighed(self.shown.notices, self.fit, self._fit_after)
-        notices = [*slips, *self._opening, *of_the_fit, *map(Notice.of, self.answers.warnings)]
+        notices = [
+            *slips,
+            *self._opening,
+            *of_the_fit,
+            *self.measurements.notices,
+            *map(Notice.of, self.answers.warnings),
+        ]
         return _gravest_first(notices)
 
     @cached_property
@@ -207,7 +218,11 @@ class Results:
         }
         if self.many:
             return result | self.listing.to_dict(language, self.analysis.series)
-        result["fit"] = self.fit.to_dict() | formula_to_copy(self.fit).to_dict(language)
+        result["fit"] = (
+            self.fit.to_dict()
+            | self.measurements.intervals_json()
+            | formula_to_copy(self.fit).to_dict(language)
+        )
         if (direct := self.shown.direct) and direct.fit:
             result["direct_fit"] = {"model": direct.model} | direct.fit.to_dict()
         return result | self.comparison.to_dict(language) | self.answers_to_dict()
@@ -265,4 +280,4 @@ def _gravest_first(notices: Sequence[Notice]) -> list[Notice]:
 
 def fitted_part(analysis: Analysis) -> Analysis:
     """Two analyses that agree in this have the same fits."""
-    return analysis.without(*(option.field for option in QUESTIONS))
+    return analysis.without(*(option.field for option in (*QUESTIONS, *FIGURE)))

@@ -4,6 +4,10 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ..answers.diagnostics import Diagnosis, diagnose
+from ..answers.error_bars import error_bar_notices
+from ..answers.estimates import intervals
+from ..answers.meanings import may_be_open, negative_notices, open_notices
+from ..answers.validation import Validation, control_notices, validate
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
@@ -26,6 +30,11 @@ class Series:
         """One series of many is not `splittable` into more."""
         self.fit, self._splittable = fit, splittable
         self.explained = lru_cache(maxsize=1)(partial(_explained, fit))
+        self.intervals = lru_cache(maxsize=2)(partial(intervals, fit))
+
+    @cached_property
+    def validation(self) -> Validation:
+        return validate(self.fit)
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -62,6 +71,8 @@ class Series:
             *(replicate_offer(fit.problem.data) if self._splittable else ()),
             *offered,
             *warnings_of(fit),
+            *self.laboratory_notices(),
+            *(open_notices(fit, self.intervals(0.95)) if may_be_open(fit) else ()),
             *left_out_notices(fit, self.before),
             *self._direct_notices(),
             *(found for found in self.diagnosis.findings if not offered or found.key not in MISTAKEN_FOR),
@@ -73,6 +84,9 @@ class Series:
     def named_rows(self) -> list[int]:
         """Those that a notice shows by number, which a thinned chart must not drop."""
         return [row for notice in self.notices for row in notice.rows[:_MOST_NAMED]]
+
+    def laboratory_notices(self) -> list[Notice]:
+        return [*negative_notices(self.fit), *error_bar_notices(self.fit), *control_notices(self.fit)]
 
     def _direct_notices(self) -> list[Notice]:
         if not (self.direct and self.direct.fit):

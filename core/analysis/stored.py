@@ -6,6 +6,7 @@ It is JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which h
 import io
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..base.display import in_full
 from ..problem.categories import as_typed
 from ..reading import ReadOptions
 from .choices import OF_THE_DATA, Analysis
+from .reading_lines import distinct_names, line_of
 from .results import Results
 from .saving import AS_EXPORTED, Saved
 
@@ -39,13 +41,20 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
             for x, header in zip(problem.x, headers, strict=False)
             if x.name in amounts
         ),
-        weights=results.analysis.weight_rule or next(iter(weights), None),
+        **_weighting(results.analysis, weights),
+        sample=None,  # the samples are in the workbook's own cells, with their names and dilutions
+        dilution=None,
     )
     return _in_pieces(Saved(analysis, rows=problem.n))
 
 
-def properties_of_many(results: Results, sheet: str, headers: Sequence[str], rows: int) -> dict[str, str]:
-    """For a `sheet` with the series' names, then each x, then y, then any weights."""
+def properties_of_many(
+    results: Results, sheet: str, headers: Sequence[str], labels: Sequence[str], rows: int
+) -> dict[str, str]:
+    """For a `sheet` with the series' names, then each x, then y, then any weights.
+
+    `labels` head the columns after those: the samples' names, and then their dilutions.
+    """
     analysis, given = results.analysis, results.fits.whole.x
     by, *x, y = headers[: len(given) + 2]
     questions = results.listing[results.opened].questions
@@ -53,7 +62,9 @@ def properties_of_many(results: Results, sheet: str, headers: Sequence[str], row
     columns = [
         v if isinstance(v, list) else map(in_full, v) for _, v in as_typed(results.problem.x, list(points))
     ]
-    names = questions.inverse_names or [""] * len(questions.inverse)
+    readings = zip(
+        questions.inverse_names, map(in_full, questions.inverse), questions.inverse_dilutions, strict=True
+    )
     restated = replace(
         analysis.without(*_DONE_ALREADY, "replicates", "locale"),
         **AS_EXPORTED,
@@ -62,11 +73,18 @@ def properties_of_many(results: Results, sheet: str, headers: Sequence[str], row
         x=tuple(x),
         category=tuple(name for name, variable in zip(x, given, strict=True) if variable.category),
         y=(y,),
-        weights=analysis.weight_rule or next(iter(headers[len(given) + 2 :]), None),
+        **_weighting(analysis, headers[len(given) + 2 :]),
+        sample=labels[0] if labels else None,
+        dilution=labels[1] if labels[1:] else None,
         predict=tuple(map("\t".join, zip(*columns, strict=True))),
-        inverse=tuple(f"{n}\t{in_full(y)}".lstrip() for n, y in zip(names, questions.inverse, strict=True)),
+        inverse=tuple(line_of(*reading) for reading in readings),
     )
     return _in_pieces(Saved(restated, rows=rows))
+
+
+def _weighting(analysis: Analysis, headers: Sequence[str]) -> dict[str, Any]:
+    column = next(iter(headers), None)
+    return {"sigma": column} if analysis.sigma else {"weights": analysis.weight_rule or column}
 
 
 def _in_pieces(saved: Saved) -> dict[str, str]:
@@ -98,11 +116,16 @@ def _with_plain_questions(results: Results) -> Analysis:
     The workbook's cells hold every question, but of replicates only the mean, so those are listed here too.
     """
     questions, origins = results.questions, results.answers.inverse_origins
-    kept = (origin for origin in origins if not origin.rows or len(origin.readings) > 1)
+    lines = (
+        line_of(name, in_full(y), factor)
+        for origin, name in zip(origins, distinct_names(origins), strict=True)
+        if not origin.rows or len(origin.readings) > 1
+        for y, factor in zip(origin.readings, origin.dilutions, strict=True)
+    )
     return replace(
         results.analysis,
         predict=tuple("\t".join(map(in_full, point)) for point in questions.predict),
-        inverse=tuple(f"{origin.name}\t{in_full(y)}".lstrip() for origin in kept for y in origin.readings),
+        inverse=tuple(lines),
         new_weight=None if questions.new_weight is None else in_full(questions.new_weight),
         locale=None,
     )

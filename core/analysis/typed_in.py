@@ -4,15 +4,18 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import Any
 
-from ..answers.samples import replicates
+from ..answers.naming import replicates
 from ..base.display import in_full, place_of
 from ..base.errors import InputError
 from .choices import Analysis
+from .reading_lines import line_of
 
 PREDICT = "sixfit_predict"  # a row for each point: every x, then any weight
 INVERSE = "sixfit_inverse"  # a row for each sample: its name, its y, how many readings, then any weight
+DILUTION = "sixfit_dilution"  # a factor for each of those rows, where any sample is diluted
 STOCK = "sixfit_stock"  # the lead time above the service level
 
 Rows = list[list[str]]
@@ -30,8 +33,12 @@ def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
         changes["predict"] = tuple("\t".join(row[:count]) for row in points)
         weights += [cell for row in points for cell in row[count:]]
     if INVERSE in ranges:
-        samples = [row for row in ranges[INVERSE] if len(row) >= 3 and row[1]]
-        changes |= _readings(samples, exported)
+        factors = chain((_number(row[0]) for row in ranges.get(DILUTION, ())), repeat(1.0))
+        filled = [
+            pair for pair in zip(ranges[INVERSE], factors, strict=False) if len(pair[0]) >= 3 and pair[0][1]
+        ]
+        samples = [row for row, _ in filled]
+        changes |= _readings(samples, [factor if factor > 0 else 1.0 for _, factor in filled], exported)
         weights += [cell for row in samples for cell in row[3:]]
     if weights:  # an analysis has one weight for all new points
         changes["new_weight"] = weights[0] if len(set(weights)) == 1 and weights[0] else None
@@ -39,12 +46,10 @@ def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
         lead_time, level = (_number(row[0]) for row in (ranges[STOCK][0], ranges[STOCK][-1]))
         if 0 < level < 1 and math.isfinite(lead_time):
             changes |= {"lead_time": lead_time, "service_level": level}
-    rows = (line.split("\t") for line in changes.get("predict", exported.predict))
-    readings = (line.rpartition("\t") for line in changes.get("inverse", exported.inverse))
-    return changes | {
-        "predict": tuple("\t".join(map(_unmistakable, cells)) for cells in rows),
-        "inverse": tuple(name + tab + _unmistakable(y) for name, tab, y in readings),
-    }
+    for name in ("predict", "inverse"):
+        lines = changes.get(name, getattr(exported, name))
+        changes[name] = tuple("\t".join(map(_unmistakable, line.split("\t"))) for line in lines)
+    return changes
 
 
 def _unmistakable(number: str) -> str:
@@ -52,21 +57,28 @@ def _unmistakable(number: str) -> str:
     return f"{number}0" if re.fullmatch(r"-?\d{1,3}\.\d{3}", number) else number
 
 
-def _readings(samples: Rows, exported: Analysis) -> dict[str, Any]:
+def _readings(samples: Rows, factors: Sequence[float], exported: Analysis) -> dict[str, Any]:
     """A sample with more readings than the others becomes that many replicates."""
     counts = [int(count) if 1 <= (count := _number(row[2])) <= 1e6 else 1 for row in samples]
-    each = exported.readings if all(count % exported.readings == 0 for count in counts) else math.gcd(*counts)
     known: dict[str, list[float]] = {}
     for name, _, text in (line.rpartition("\t") for line in exported.inverse):
-        known.setdefault(name, []).append(_number(text))
+        known.setdefault(name.removeprefix("'"), []).append(_number(text))
+    names = [" ".join(row[0].split()) for row in samples]
+    listed = [
+        count > 1 and _average_to(known.get(name, []), count, _number(row[1]))
+        for name, row, count in zip(names, samples, counts, strict=True)
+    ]
+    each = min(
+        (count for count, own in zip(counts, listed, strict=True) if not own), default=exported.readings
+    )
     lines = []
-    for number, ((name, y, *_), count) in enumerate(zip(samples, counts, strict=True), 1):
-        texts, name = [y] * min(count // each, _MOST_REPLICATES), " ".join(name.split())
-        if len(texts) > 1 and _average_to(known.get(name, []), len(texts), _number(y)):
+    for place, (name, count) in enumerate(zip(names, counts, strict=True)):
+        texts = [samples[place][1]] * (1 if count == each else min(count, _MOST_REPLICATES))
+        if listed[place]:
             texts = [in_full(value) for value in known[name]]
         if len(texts) > 1 and len(replicates([name, name])) > 1:
-            name = f"{name} #{number}".lstrip()
-        lines += [f"{name}\t{text}".lstrip() for text in texts]
+            name = f"{name} #{place + 1}".lstrip()
+        lines += [line_of(name, text, factors[place]) for text in texts]
     return {"inverse": tuple(lines), "readings": each}
 
 
@@ -115,5 +127,5 @@ def _defined_names(data: bytes) -> Iterable[tuple[str, str]]:
     return [
         (name, found.text or "")
         for found in names
-        if (name := found.get("name")) in (PREDICT, INVERSE, STOCK)
+        if (name := found.get("name")) in (PREDICT, INVERSE, DILUTION, STOCK)
     ]

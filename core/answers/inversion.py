@@ -9,7 +9,7 @@ from ..base.errors import InputError
 from ..fitting.fit import Fit
 from ..problem.seasons import NO_SEASON
 from .prediction import bounded, new_weights, unit_half_width
-from .roots import crossings
+from .roots import crossings, unbroken_around
 
 _MOST_READINGS = 1_000_000
 
@@ -26,6 +26,7 @@ class Inverses:
     flat: Mask  # the slope there cannot be told from zero, so no interval bounds x
     others: dict[int, list[float]]  # further roots inside the range, by entry
     weights: Floats  # of one reading
+    reach: tuple[Floats, Floats]  # how far the curve runs on to either side, which no interval passes
 
     def __len__(self) -> int:
         return len(self.y)
@@ -73,9 +74,9 @@ def invert_at(
     weights = new_weights(problem, [x], y, weights)
     of_readings = (readings * weights) ** -0.5
     half = np.where(flat, np.nan, half_width * np.hypot(curve.spread([x]), of_readings) / steepness)
-    return Inverses(
-        y, np.broadcast_to(readings, len(y)), x, (x - half, x + half), outside, flat, others, weights
-    )
+    reach = unbroken_around(curve, problem.x[0], x)
+    interval = np.maximum(x - half, reach[0]), np.minimum(x + half, reach[1])
+    return Inverses(y, np.broadcast_to(readings, len(y)), x, interval, outside, flat, others, weights, reach)
 
 
 @np.errstate(all="ignore")
@@ -101,7 +102,13 @@ def solve_for_x(fit: Fit, y: Floats) -> tuple[Floats, Mask, dict[int, list[float
 def recoveries(fit: Fit, indices: Integers) -> tuple[Floats, Floats]:
     """The standards' back-calculated x, and that as a percentage of their known x."""
     known = fit.problem.x[0].values[indices]
-    back, _, others = solve_for_x(fit, fit.problem.y.values[indices])
+    back = back_calculated(fit, known, fit.problem.y.values[indices])
+    return back, np.where(known == 0, np.nan, 100 * back / known)
+
+
+def back_calculated(fit: Fit, known: Floats, y: Floats) -> Floats:
+    """Where the curve gives several x, the one nearest to the known x."""
+    back, _, others = solve_for_x(fit, y)
     for index, roots in others.items():
         back[index] = min([back[index], *roots], key=lambda root: abs(root - known[index]))
-    return back, np.where(known == 0, np.nan, 100 * back / known)
+    return back

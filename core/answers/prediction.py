@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Mask, finite
-from ..base.distributions import checked_level, t_critical
+from ..base.distributions import checked_level
 from ..base.errors import InputError
 from ..fitting.fit import Fit
-from ..problem.model import x_symbols
+from ..formula import Name
+from ..problem.model import WEIGHT, x_symbols
 from ..problem.posing import Problem, on_rows
 
 Interval = tuple[float, float]
@@ -49,7 +50,7 @@ class Predictions:
 def predict_at(
     fit: Fit, x: Sequence[Floats], confidence: float = 0.95, weights: float | Floats | None = None
 ) -> Predictions:
-    """`weights` are the new points' own, which a fit with a weight column needs for `pi`."""
+    """`weights` are the new points' own, or their σ, which a fit with such a column needs for `pi`."""
     mean, spread = fit.curve.mean_at(x), fit.curve.spread(x)
     if seasons := fit.problem.seasons:
         mean = np.where(seasons.unseen(x[0]), np.nan, mean)
@@ -72,7 +73,7 @@ def predict_at(
 def unit_half_width(fit: Fit, confidence: float) -> float:
     """t × σ, the half-width for a spread of 1; NaN when no rows are left to estimate σ from."""
     checked_level(confidence)
-    return math.nan if fit.residual_sd is None else t_critical(confidence, fit.df) * fit.residual_sd
+    return math.nan if fit.scale is None else fit.critical_value(confidence) * fit.scale
 
 
 def checked_weight(weight: float) -> float:
@@ -83,13 +84,15 @@ def checked_weight(weight: float) -> float:
 
 def new_weights(problem: Problem, x: Sequence[Floats], y: Floats, given: float | Floats | None) -> Floats:
     """The weight of a new reading at each point; NaN where it has none that can be used."""
-    if problem.weight_tree is not None:
-        values = {**dict(zip(x_symbols(len(x)), x, strict=True)), "y": y}
-        weights = on_rows(problem.weight_tree, values, len(y))
-    elif problem.weight_column is not None:
-        weights = np.broadcast_to(math.nan if given is None else given, len(y))
-    else:
+    if problem.weights is None:
         return np.ones(len(y))
+    given = np.broadcast_to(math.nan if given is None else given, len(y))
+    values = {
+        **dict(zip(x_symbols(len(x)), x, strict=True)),
+        "y": y,
+        WEIGHT: np.where(given > 0, given, np.nan),
+    }
+    weights = on_rows(problem.weight_tree or Name(WEIGHT), values, len(y))
     return np.where((weights > 0) & (weights < np.inf), weights, np.nan)
 
 

@@ -1,7 +1,8 @@
 """The user's questions of a fit, answered: those typed, then those that the table's blank cells ask."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +12,14 @@ from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..fitting.fit import Fit
 from ..problem.categories import as_typed
+from ..problem.headers import is_dilution
 from ..problem.posing import Problem
-from .inversion import Inverses, checked_readings, invert_at
+from .inversion import Inverses, checked_readings
+from .limits import limits_of
+from .naming import naming, replicates
 from .prediction import Predictions, checked_weight, predict_at
-from .samples import replicates, sample_names
+from .samples import Mark, Origin, Readings, Samples, dilution_of, dilutions_in
+from .validation import DEFAULT_TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -25,15 +30,15 @@ class Questions:
     readings: int = 1
     confidence: float = 0.95
     new_weight: float | None = None
+    inverse_dilutions: Sequence[float] = ()
+    sample: str | None = None  # the column that names the samples: guessed if None, and none if empty
+    dilution: str | None = None  # a column
+    tolerance: float = DEFAULT_TOLERANCE  # of the replicates' %CV
+    validate: bool = False  # whether to mark results below the LOQ
 
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a question came from."""
-
-    rows: tuple[int, ...] = ()  # none for a typed one
-    name: str = ""
-    readings: tuple[float, ...] = ()  # those that a sample's y is the mean of
+    @property
+    def diluted(self) -> bool:
+        return self.dilution is not None or any(factor != 1 for factor in self.inverse_dilutions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +49,16 @@ class Answers:
     inverses: Inverses | None
     inverse_origins: list[Origin]
     warnings: list[Message]
+    sample_column: str | None = None
+    # With dilutions: every reading on its own before it is multiplied, sample by sample, and its marks.
+    each_reading: tuple[Inverses, list[tuple[Mark, ...]]] | None = None
 
     def to_dict(self) -> dict[str, object]:
         inverses = self.inverses.to_dicts() if self.inverses else []
         return {
             "predictions": _with_origins(self.predictions.to_dicts(), self.prediction_origins),
             "inverse": _with_origins(inverses, self.inverse_origins),
-        }
+        } | ({"sample_column": self.sample_column} if self.sample_column else {})
 
 
 def answer(fit: Fit, questions: Questions) -> Answers:
@@ -58,18 +66,18 @@ def answer(fit: Fit, questions: Questions) -> Answers:
     if questions.new_weight is not None:
         checked_weight(questions.new_weight)
     predictions, prediction_origins = _predict(fit, questions)
-    inverses, inverse_origins = _invert(fit, questions)
     warnings = _prediction_warnings(fit, predictions)
-    if inverses:
-        warnings += _inverse_warnings(fit, inverses, inverse_origins)
-    if fit.df and _lacks_a_weight(predictions, inverses):
-        rule = fit.problem.model.weight_rule
+    answers = _with_inverses(fit, Answers(questions, predictions, prediction_origins, None, [], warnings))
+    inverses = answers.inverses
+    if fit.scale is not None and _lacks_a_weight(predictions, inverses):
+        model = fit.problem.model
+        key = "lab.new_sigma_needed" if model.sigma else "use.new_weight_needed"
         warnings.append(
-            Message("use.no_weight_there", rule=rule)
-            if rule
-            else Notice("use.new_weight_needed", Cure("cure.give_new_weight", new_weight=...))
+            Message("use.no_weight_there", rule=model.weight_rule)
+            if model.weight_rule
+            else Notice(key, Cure("cure.give_new_weight", new_weight=...))
         )
-    return Answers(questions, predictions, prediction_origins, inverses, inverse_origins, warnings)
+    return answers
 
 
 def _lacks_a_weight(predictions: Predictions, inverses: Inverses | None) -> bool:
@@ -90,33 +98,60 @@ def _predict(fit: Fit, questions: Questions) -> tuple[Predictions, list[Origin]]
         for asked, variable in zip(typed.T, data.x, strict=True)
     ]
     weights = _weights(fit.problem, questions, len(typed), indices)
-    names = sample_names(fit.problem, indices)
+    names = naming(fit.problem, indices, questions.sample).names
     origins = [Origin((row,), name) for row, name in zip(data.rows[indices].tolist(), names, strict=True)]
     return predict_at(fit, x, questions.confidence, weights), [Origin()] * len(typed) + origins
 
 
-def _invert(fit: Fit, questions: Questions) -> tuple[Inverses | None, list[Origin]]:
-    data, indices = fit.problem.data, fit.problem.asking[1]
-    typed = len(questions.inverse)
+def _with_inverses(fit: Fit, answers: Answers) -> Answers:
+    """Adds to the answers' own warnings."""
+    questions, warnings = answers.questions, answers.warnings
+    problem, indices, typed = fit.problem, fit.problem.asking[1], len(questions.inverse)
     if not typed + len(indices):
-        return None, []
-    y = np.concatenate([questions.inverse, data.y.values[indices]])
-    names = [*(questions.inverse_names or [""] * typed), *sample_names(fit.problem, indices)]
-    rows = [None] * typed + data.rows[indices].tolist()
-    groups = replicates(names[:typed]) + replicates(names[typed:], typed)
-    order, counts = np.concatenate(groups), np.array([len(group) for group in groups])
+        return answers
+    data, named = problem.data, naming(problem, indices, questions.sample, questions.dilution)
+    factors = np.ones(len(indices))
+    if data.table and questions.dilution is not None:
+        factors = dilutions_in(data.table.column(questions.dilution), indices, data.rows)
+    readings = Readings(
+        np.concatenate([questions.inverse, data.y.values[indices]]),
+        np.concatenate([questions.inverse_dilutions or [1.0] * typed, factors]),
+        _weights(problem, questions, typed, indices),
+        [None] * typed + data.rows[indices].tolist(),
+        [*(questions.inverse_names or [""] * typed), *named.names],
+    )
+    samples = Samples(fit, readings, questions.confidence, questions.readings, questions.tolerance)
+    groups, apart = replicates(readings.names[:typed]), []
+    for places in named.groups:
+        group, name = [typed + place for place in places], named.names[places[0]]
+        if name in named.doubtful and samples.disagree(group):
+            groups += [[place] for place in group]
+            apart.append(name)
+        else:
+            groups.append(group)
+    if apart:
+        warnings.append(
+            Notice("lab.not_averaged", Cure("lab.average_anyway", sample=named.column), readings=apart)
+        )
+    loq = limits_of(fit).loq if questions.validate else math.nan
+    inverses, origins = samples.results(sorted(groups), questions.diluted, loq)
+    warnings += _inverse_warnings(fit, inverses, origins, questions.tolerance)
+    if questions.dilution is None:
+        warnings += _unused_dilution(problem, indices)
+    each = samples.singly(np.concatenate(sorted(groups)), loq) if questions.diluted else None
+    return replace(
+        answers, inverses=inverses, inverse_origins=origins, sample_column=named.column, each_reading=each
+    )
 
-    def means(values: Floats) -> Floats:
-        return np.asarray(np.add.reduceat(values[order], np.cumsum(counts) - counts) / counts)
 
-    # Variances average, so the weights of replicates combine as a harmonic mean.
-    with np.errstate(all="ignore"):
-        weights = 1 / means(1 / _weights(fit.problem, questions, typed, indices))
-    origins = [
-        Origin(tuple(row for i in group if (row := rows[i])), names[group[0]], tuple(y[group].tolist()))
-        for group in groups
-    ]
-    return invert_at(fit, means(y), questions.confidence, counts * questions.readings, weights), origins
+def _unused_dilution(problem: Problem, indices: Integers) -> list[Notice]:
+    table, taken = problem.data.table, [variable.column for variable in problem.data.variables]
+    for column in table.columns if table else ():
+        unused = is_dilution(column.name) and column not in taken
+        if unused and any(dilution_of(column.text(index)) != 1 for index in indices.tolist()):
+            cure = Cure("lab.use_dilution", dilution=column.name)
+            return [Notice("lab.dilution_unused", cure, column=column.name)]
+    return []
 
 
 def _weights(problem: Problem, questions: Questions, typed: int, indices: Integers) -> Floats:
@@ -142,13 +177,18 @@ def _prediction_warnings(fit: Fit, predictions: Predictions) -> list[Message]:
     return [Message(key, x=points(flagged)) for key, flagged in flags.items() if flagged.any()]
 
 
-def _inverse_warnings(fit: Fit, inverses: Inverses, origins: Sequence[Origin]) -> list[Message]:
-    low, high = fit.problem.x[0].extent
+def _inverse_warnings(
+    fit: Fit, inverses: Inverses, origins: Sequence[Origin], tolerance: float
+) -> list[Message]:
+    def marked(mark: Mark) -> Mask:
+        return np.array([mark in origin.marks for origin in origins])
+
     flags = {
-        "use.no_root": np.isnan(inverses.x) & ~inverses.flat,
+        "lab.replicates_disagree": marked("disagree"),
+        "use.no_root": marked("not_reached"),
         "use.several_roots": np.isin(np.arange(len(inverses)), list(inverses.others)),
-        "use.above_range": inverses.outside & (inverses.x > high),
-        "use.below_range": inverses.outside & (inverses.x < low),
+        "use.above_range": inverses.outside & marked("above_range"),
+        "use.below_range": inverses.outside & marked("below_range"),
         "use.unbounded": inverses.flat,
     }
 
@@ -158,10 +198,14 @@ def _inverse_warnings(fit: Fit, inverses: Inverses, origins: Sequence[Origin]) -
             origins[i].name or f"y = {shown(inverses.y[i], kind)}" for i in np.flatnonzero(flagged).tolist()
         ]
 
-    return [Message(key, readings=readings(flagged)) for key, flagged in flags.items() if flagged.any()]
+    return [
+        Message(key, readings=readings(flagged), tolerance=tolerance)
+        for key, flagged in flags.items()
+        if flagged.any()
+    ]
 
 
 def _with_origins(entries: list[dict[str, object]], origins: Sequence[Origin]) -> list[dict[str, object]]:
     for entry, origin in zip(entries, origins, strict=True):
-        entry.update(rows=list(origin.rows), name=origin.name or None)
+        entry.update(origin.to_dict())
     return entries

@@ -1,11 +1,14 @@
 """Where a curve in one x reaches given heights, for many heights at once."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks, evenly_spaced
-from ..fitting.curve import Curve
+from ..base.arrays import Floats, Integers, Mask, blocks, evenly_spaced
+from ..fitting.curve import Curve, values_at
+from ..formula import Binary, Call, Node, Number, names
+from ..formula.tree import walk
 from ..problem.data import Variable
 
 _GRID_POINTS = 2001
@@ -20,6 +23,10 @@ _FARTHEST = np.exp2(np.arange(64.0, 1024, 4))
 def crossings(curve: Curve, x: Variable, heights: Floats, monotonic: bool) -> list[Floats]:
     """For each stretch where `curve.mean` only rises or only falls: its x for each height, or NaN."""
     grid = _grid(curve, x, np.append(_OUTWARD, _FARTHEST) if monotonic else _OUTWARD)
+    # Beyond a pole, or a gap where it is undefined, the formula draws another curve than the data's.
+    cells = _broken_cells(curve, grid)
+    below, above = cells[grid[cells + 1] <= x.extent[0]], cells[grid[cells] >= x.extent[1]]
+    grid = grid[below.max(initial=-1) + 1 : above.min(initial=len(grid)) + 1]
     values = curve.mean_at([grid])
     direction = np.nan_to_num(np.sign(np.diff(values)), nan=0.0)
     direction[~np.isfinite(values[:-1] + values[1:])] = 0
@@ -30,6 +37,55 @@ def crossings(curve: Curve, x: Variable, heights: Floats, monotonic: bool) -> li
             stretch = slice(start, stop + 1)
             found.append(_crossing(curve, grid[stretch], sign * values[stretch], sign, heights))
     return found
+
+
+@np.errstate(all="ignore")
+def unbroken_around(curve: Curve, x: Variable, points: Floats) -> tuple[Floats, Floats]:
+    """How far the curve runs on to either side of each point, before a pole or the end of its domain."""
+    grid = _grid(curve, x, _OUTWARD)
+    cells = _broken_cells(curve, grid)
+    low, high = grid[cells], grid[cells + 1]
+    at_zero, start = (low <= 0) & (high >= 0), _state(curve, low)
+    for _ in range(_HALVINGS if len(cells) else 0):
+        middle = low / 2 + high / 2
+        same = (_state(curve, middle) == start).all(axis=0)
+        low, high = np.where(same, middle, low), np.where(same, high, middle)
+    at_zero &= np.minimum(np.abs(low), np.abs(high)) < 1e-12 * (x.extent[1] - x.extent[0])
+    ends = np.concatenate([[-np.inf], np.where(at_zero, 0, low), [np.inf]])
+    after = np.searchsorted(ends, points, "right").clip(1, len(ends) - 1)
+    return ends[after - 1], ends[after]
+
+
+def _broken_cells(curve: Curve, grid: Floats) -> Integers:
+    return np.flatnonzero(np.diff(_state(curve, grid), axis=1).any(axis=0))
+
+
+def _state(curve: Curve, x: Floats) -> Mask:
+    """Whether the curve has a value, and which divisors are positive. It changes where the curve breaks."""
+    signs = (values_at(divisor, [x]) > 0 for divisor in dict.fromkeys(_divisors(curve.mean)))
+    return np.array([np.isfinite(curve.mean_at([x])), *signs])
+
+
+def _divisors(tree: Node) -> Iterator[Node]:
+    for node in walk(tree):
+        match node:
+            case Binary("/", _, divisor):
+                yield from _factors(divisor)
+            case Binary("^", base, Number(exponent)) if exponent < 0:
+                yield from _factors(base)
+            case Call("TAN", arguments):
+                yield Call("COS", arguments)
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    """A square reaches 0 without changing sign, but what is squared does change."""
+    match node:
+        case Binary("*", left, right):
+            yield from (*_factors(left), *_factors(right))
+        case Binary("^", base, Number()) | Call("ABS", (base,)):
+            yield from _factors(base)
+        case _ if names(node):
+            yield node
 
 
 def _grid(curve: Curve, x: Variable, outward: Floats) -> Floats:

@@ -6,7 +6,7 @@ from decimal import Decimal, localcontext
 import numpy as np
 
 from ..base.display import rounded
-from ..base.distributions import checked_level, f_p_value, t_critical, t_p_value
+from ..base.distributions import checked_level, f_p_value, t_p_value
 from ..base.messages import Message
 from ..base.tabular import Cell, Tabular
 from ..fitting.fit import WIDE, Fit, real
@@ -31,6 +31,8 @@ def toolpak_remarks(fit: Fit) -> list[Message]:
         remarks.append(Message("toolpak.approximate"))
     elif fit.redundant:
         remarks.append(Message("toolpak.redundant"))
+    if fit.problem.model.sigma:
+        remarks.append(Message("lab.unscaled"))
     if fit.perfect or not fit.df:
         remarks.append(Message("fit.perfect" if fit.df else "fit.no_degrees_of_freedom", count=fit.n))
     return [remark for remark in remarks if remark is not None]
@@ -89,7 +91,9 @@ def _anova(fit: Fit, sse: Decimal, variance: Decimal) -> Tabular:
 
 def _coefficients(fit: Fit, variance: Decimal, confidence: float) -> Tabular:
     levels = list(dict.fromkeys((0.95, confidence)))
-    quantiles = [Decimal(t_critical(level, fit.df)) for level in levels]
+    quantiles = [Decimal(fit.critical_value(level)) for level in levels]
+    if fit.problem.model.sigma:
+        variance = Decimal(1)
     rows = []
     for parameter in fit.problem.parameters:
         if parameter.index is None:
@@ -104,7 +108,7 @@ def _coefficients(fit: Fit, variance: Decimal, confidence: float) -> Tabular:
         name: Cell = f"ln {parameter.name}" if parameter.exponentiated else parameter.name
         if parameter.index == 0 and fit.problem.has_constant and parameter.name == "intercept":
             name = Message("toolpak.intercept")
-        rows.append((name, _number(value), _number(error), t, t_p_value(t, fit.df), *ends))
+        rows.append((name, _number(value), _number(error), t, t_p_value(t, fit.error_df), *ends))
     keys = ("toolpak.coefficients", "toolpak.standard_error", "toolpak.t", "toolpak.p")
     bounds = [
         Message(key, percent=rounded(100 * level, 8))

@@ -30,6 +30,18 @@ def rounded(value: float | Decimal | None, digits: int = 5, *, grouped: bool = F
     return _trimmed(f"{value:{',' if grouped else ''}.{max(0, digits - 1 - int(power))}f}")
 
 
+def to_error(value: float, error: float) -> str:
+    """Rounded at the second digit of its error, with the zeros that say so."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    place = Decimal(f"{max(error, abs(value) * 1e-13):.1e}").adjusted() - 1
+    number = Decimal(value).quantize(Decimal(1).scaleb(place)) + 0  # adding turns -0 into 0
+    if -6 < max(number.adjusted(), place + 1) < 12:
+        return f"{number:f}"
+    mantissa, _, power = f"{number:E}".partition("E")
+    return f"{mantissa}E{int(power):+03d}" if number else "0"
+
+
 def in_full(value: float) -> str:
     """The shortest text that reads back as the same float, spelled as Excel does."""
     return repr(float(value) + 0.0).removesuffix(".0").upper()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .display import Kind, in_full, rounded, shown
+from .display import Kind, in_full, rounded, shown, to_error
 from .messages import Language, Message
 
 # Excel would run =1+1 as a formula, and make a number of the name 007 or a date of 1-2.
@@ -21,6 +21,7 @@ class Value:
     number: float
     kind: Kind = "number"
     digits: int = 7
+    error: float = math.nan  # if known, the number is rounded where this has its second digit
 
 
 Cell = Message | Value | str | int | float | None  # None is an empty cell; NaN is an undefined number
@@ -72,6 +73,8 @@ def text_of(cell: Cell, language: Language) -> str:
     match cell:
         case Message():
             return cell.text(language)
+        case Value(number, "number", error=error) if 0 < error < math.inf:
+            return to_error(number, error)
         case Value(number, kind, digits):
             return shown(number, kind, digits)
         case float():

@@ -7,6 +7,7 @@ from ..base.display import rounded
 from ..base.messages import Translator
 from ..fitting.equation import equation, plain
 from ..present.charts import Spec, fit_chart, thinning_note, title_lines
+from ..present.figure import STRIP_HEIGHT, above_strip, has_strip, residual_strip, styled
 from ..present.many_charts import chart_of_all, panels_note
 
 _FONTS = "Arial, 'Yu Gothic', 'Hiragino Sans', 'Noto Sans CJK JP', sans-serif"
@@ -18,14 +19,29 @@ def figure(results: Results, t: Translator) -> Spec:
     if results.many:
         subtitle = [t(note) for note in (results.many.difference, *panels_note(results)) if note]
         lines = [line for text in subtitle for line in title_lines(text, _TITLE_WIDTH)]
-        heading = title_lines(t("many.title", y=[y.name for y in results.fits.groups.ys]), _TITLE_WIDTH)
-        return chart_of_all(results, t) | {"title": {"text": heading, "subtitle": lines}}
-    fit = results.fit
-    title = {
-        "text": title_lines(plain(equation(fit)), _TITLE_WIDTH),
-        "subtitle": [f"R² = {rounded(fit.r_squared)}, n = {fit.n:,}", *map(t, thinning_note(fit))],
-    }
-    return fit_chart(fit, t, results.shown.other_curves) | {"title": title}
+        name = title_lines(
+            results.analysis.title or t("many.title", y=[y.name for y in results.fits.groups.ys]),
+            _TITLE_WIDTH,
+        )
+        return chart_of_all(results, t) | {"title": {"text": name, "subtitle": lines}}
+    fit, heading = results.fit, results.analysis.title
+    lines = title_lines(plain(equation(fit)), _TITLE_WIDTH)
+    facts = [f"R² = {rounded(fit.r_squared)}, n = {fit.n:,}", *map(t, thinning_note(fit))]
+    title = {"text": lines, "subtitle": facts}
+    if heading:
+        title = {"text": title_lines(heading, _TITLE_WIDTH), "subtitle": [*lines, *facts]}
+    return as_set_up(fit_chart(fit, t, results.shown.other_curves), results, t) | {"title": title}
+
+
+def as_set_up(chart: Spec, results: Results, t: Translator) -> Spec:
+    """Under the user's settings, with any strip of residuals joined on."""
+    chart = styled(chart, results.fit, results.analysis)
+    if not has_strip(results.fit, results.analysis):
+        return chart
+    strip, top = residual_strip(chart, results.fit, t), above_strip(chart)
+    whole = {key: top.pop(key) for key in ("params", "config", "title") if key in top}
+    datasets = top.pop("datasets") | strip.pop("datasets")
+    return whole | {"vconcat": [top, strip | {"height": STRIP_HEIGHT}], "datasets": datasets, "spacing": 6}
 
 
 def svg(chart: Spec, height: int = 320) -> str:
@@ -42,5 +58,7 @@ def _on_paper(chart: Spec, height: int) -> Spec:
         "axis": {"gridColor": "#e8e8e8", "labelFontSize": 12, "titleFontSize": 13},
         "title": {"anchor": "start", "frame": "group", "fontSize": 15, "subtitleFontSize": 13},
     }
-    size = {} if "facet" in chart else {"width": 720, "height": height}  # each panel has its own
+    size: Spec = {} if "facet" in chart else {"width": 720, "height": height}  # each panel has its own
+    if "vconcat" in chart:
+        size = {"vconcat": [size | part for part in chart["vconcat"]]}
     return chart | size | {"padding": 12, "background": "white", "config": config}

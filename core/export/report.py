@@ -8,6 +8,7 @@ from ..answers.toolpak import toolpak_remarks, toolpak_report
 from ..base.messages import Language, Translator
 from ..fitting.copying import formula_to_copy
 from ..present.charts import fit_chart, thinning_note
+from ..present.figure import has_strip
 from ..present.markup import headline_html, notes_html
 from ..present.residual_plots import diagnostic_charts
 from ..present.sections import Part, calibration_sections
@@ -17,7 +18,7 @@ from ..problem.account import summary
 from ..problem.model import model_name
 from .document import document, embedded
 from .many import report_of_many
-from .pictures import svg
+from .pictures import as_set_up, svg
 
 _MOST_ROWS = 1000
 _RESIDUALS_HEIGHT = 150
@@ -32,7 +33,7 @@ def report(
         return report_of_many(results, Translator(language), file)
     fit, problem, comparison, t = results.fit, results.problem, results.comparison, Translator(language)
     table, left_out = problem.data.table, left_out_table(problem, _MOST_ROWS)
-    residuals = diagnostic_charts(results.diagnosis, t)
+    residuals = [] if has_strip(fit, results.analysis) else diagnostic_charts(results.diagnosis, t)
     sections = (section for section in calibration_sections(results) if section.key != "statistics")
     return document(
         "report.html",
@@ -41,7 +42,9 @@ def report(
         t,
         headline=headline_html(fit, t),
         warnings=results.warnings,
-        chart=embedded(svg(fit_chart(fit, t, results.shown.other_curves, results.answers))),
+        chart=embedded(
+            svg(as_set_up(fit_chart(fit, t, results.shown.other_curves, results.answers), results, t))
+        ),
         residuals=residuals and embedded(svg(residuals[0] | {"title": None}, _RESIDUALS_HEIGHT)),
         formula=formula_to_copy(fit),
         remarks=[*thinning_note(fit), *results.remarks],

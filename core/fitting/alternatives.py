@@ -59,7 +59,12 @@ def with_rows_back(problem: Problem) -> Fit | None:
 
 def _tried(problem: Problem, name: str) -> Alternative:
     try:
-        model = Model(name, weight_rule=problem.model.weight_rule, season=problem.model.season)
+        model = Model(
+            name,
+            weight_rule=problem.model.weight_rule,
+            sigma=problem.model.sigma,
+            season=problem.model.season,
+        )
         fit = fit_problem(pose(problem.data, model, problem.left_out))
     except InputError as error:
         return Alternative(name, reason=error.message)

@@ -57,7 +57,8 @@ class Fits:
         self.codes = codes if self.whole.n == len(codes) else codes[self.whole.used]
         # Seasons and categories are measured from each series' own first level.
         alike = model.season is None and not any(x.category for x in data.x)
-        self.in_one_pass = self._one_pass() if alike and not share else np.zeros(count, bool)
+        at_once = alike and not (share or model.sigma)
+        self.in_one_pass = self._one_pass() if at_once else np.zeros(count, bool)
         self._one_by_one(np.flatnonzero(~self.in_one_pass).tolist(), progress)
         if len(self.failures) == count:
             reason = self.failures[0]

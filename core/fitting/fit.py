@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.distributions import t_p_value
+from ..base.distributions import chi_square_p_value, t_critical, t_p_value
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..formula import derivative, measured_from, substitute, to_excel
@@ -92,21 +92,48 @@ class Fit:
             return self.curve.covariance_factor
         return np.array(self.exact.directions, np.float64).reshape(-1, len(self.problem.unknowns)).T
 
-    @cached_property
-    @np.errstate(all="ignore")
+    @property
+    def scale(self) -> float | None:
+        """The σ that errors are multiples of: 1 where the weights are 1/σ², else the residuals' own."""
+        return 1.0 if self.problem.model.sigma else self.residual_sd
+
+    @property
+    def error_df(self) -> float:
+        """With a known σ, Student's t becomes the normal distribution."""
+        return math.inf if self.problem.model.sigma else self.df
+
+    def critical_value(self, confidence: float) -> float:
+        return t_critical(confidence, self.error_df)
+
+    @property
+    def chi_square(self) -> float | None:
+        return self.sse if self.problem.model.sigma else None
+
+    @property
+    def chi_square_p(self) -> float | None:
+        return (
+            chi_square_p_value(self.chi_square, self.df) if self.chi_square is not None and self.df else None
+        )
+
+    @property
     def covariance(self) -> Floats:
         """Of `coefficients`: 0 for a held one, and NaN for one without a standard error."""
+        with np.errstate(all="ignore"):
+            return self.error_factor @ self.error_factor.T
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def error_factor(self) -> Floats:
+        """F, a row for each coefficient, such that FFᵀ is their covariance."""
         factor = np.zeros((len(self.terms), self.covariance_factor.shape[1]))
         for row, parameter in enumerate(self.problem.parameters):
             if parameter.index is None:
                 continue
             known = self.standard_errors[row] is not None
-            factor[row] = (
-                self.covariance_factor[parameter.index] * (self.residual_sd or 0) if known else np.nan
-            )
+            factor[row] = self.covariance_factor[parameter.index] * (self.scale or 0) if known else np.nan
             if parameter.exponentiated:
                 factor[row] *= self.coefficients[row] or np.nan
-        return factor @ factor.T
+        return factor
 
     @cached_property
     def fitted(self) -> Floats:
@@ -128,8 +155,10 @@ class Fit:
 
     def to_dict(self) -> dict[str, object]:
         lists = ("terms", "coefficients", "standard_errors", "p_values")
+        figures = ["r_squared", "residual_sd", "sse", "df", "converged"]
+        figures += ["chi_square", "chi_square_p"] if self.problem.model.sigma else []
         return {name: list(getattr(self, name)) for name in lists} | {
-            name: getattr(self, name) for name in ("r_squared", "residual_sd", "sse", "df", "converged")
+            name: getattr(self, name) for name in figures
         }
 
 
@@ -277,6 +306,7 @@ def _with_statistics(
         sse = Decimal() if perfect else regression.sse
         squares, df = joint or (sse, problem.n - regression.rank)
         sigma = (squares / df).sqrt() if df else None
+        scale, error_df = (Decimal(1), math.inf) if problem.model.sigma else (sigma, df)
         errors: list[float | None] = []
         p_values: list[float | None] = []
         for parameter in problem.parameters:
@@ -284,11 +314,11 @@ def _with_statistics(
             index = parameter.index
             if (
                 index is not None
-                and sigma is not None
+                and scale is not None
                 and (variance := regression.variances[index]) is not None
             ):
-                error, value = sigma * variance.sqrt(), regression.values[index]
-                p_value = t_p_value(float(value / error), df) if error else None
+                error, value = scale * variance.sqrt(), regression.values[index]
+                p_value = t_p_value(float(value / error), error_df) if error else None
                 error *= value.exp() if parameter.exponentiated else 1
             errors.append(real(error))
             p_values.append(p_value)

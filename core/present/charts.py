@@ -14,6 +14,7 @@ from unicodedata import east_asian_width
 import altair as alt
 import numpy as np
 
+from ..answers.axes import least_positive, spans_decades
 from ..answers.prediction import predict_at
 from ..answers.questions import Answers
 from ..base.arrays import Floats, Integers, evenly_spaced
@@ -30,7 +31,7 @@ MOST_POINTS = 1000
 NUMBER_LABELS = "format(datum.value, abs(datum.value) < 1e4 ? '.13~g' : ',.13~g')"
 _SCALE: Spec = {"nice": False, "padding": 14}
 _AXIS: Spec = {"labelOverlap": "greedy", "labelSeparation": 8, "labelPadding": 4, "titlePadding": 6}
-_TITLE_WIDTHS = {"x": 80, "y": 36}  # in Latin letters; a longer line would run off the chart
+TITLE_WIDTHS = {"x": 80, "y": 36}  # in Latin letters; a longer line would run off the chart
 _BAND_SHADES = {"charts.prediction_band": "#2fae6f47", "charts.confidence_band": "#2fae6f80"}
 _CURVE_POINTS = 300
 _SERIAL_OF_1970 = 25_569
@@ -101,7 +102,7 @@ def axis(field: str, variable: Variable) -> Spec:
     """The encoding of a column's values, after `plotted`."""
     encoding: Spec = {"field": field}
     # Vega-Lite would paste the field's own title into an expression; the axis's stays text.
-    style = _AXIS | {"title": title_lines(variable.name, _TITLE_WIDTHS[field])}
+    style = _AXIS | {"title": title_lines(variable.name, TITLE_WIDTHS[field])}
     if not _is_temporal(variable):
         labels = style | {"labelExpr": NUMBER_LABELS, "tickCount": 7}
         return encoding | {"type": "quantitative", "scale": _SCALE | {"zero": False}, "axis": labels}
@@ -219,7 +220,14 @@ def _asked(answers: Answers | None) -> tuple[Floats, Floats]:
         return np.empty(0), np.empty(0)
     x, y = answers.predictions.x[0], answers.predictions.y
     if answers.inverses:
-        x, y = np.append(x, answers.inverses.x), np.append(y, answers.inverses.y)
+        # Where each reading meets the curve, which is before any dilution is undone.
+        readings = [
+            each
+            for o in answers.inverse_origins[:MOST_POINTS]
+            for each in zip(o.each_x, o.dilutions, o.readings, strict=True)
+        ]
+        found, factors, heights = np.array(readings).T
+        x, y = np.append(x, found / factors), np.append(y, heights)
     drawn = np.flatnonzero(np.isfinite(x) & np.isfinite(y))[:MOST_POINTS]
     return x[drawn], y[drawn]
 
@@ -233,6 +241,8 @@ def _grid(fit: Fit, asked: Floats) -> Floats:
         return np.unique(np.concatenate([x.values[evenly_spaced(fit.n, MOST_POINTS)], x.extent, asked]))
     steps = 40 if problem.is_line else _CURVE_POINTS
     at_data = x.values[evenly_spaced(fit.n, steps)]
+    if spans_decades(x) and (least := least_positive(x)):  # for a log axis
+        at_data = np.append(at_data, np.geomspace(x.extent[0] or least / 100, x.extent[1], 100))
     return np.unique(np.concatenate([np.linspace(np.nanmin(reach), np.nanmax(reach), steps), at_data]))
 
 

@@ -10,6 +10,7 @@ from ..base.arrays import evenly_spaced
 from ..base.display import printable
 from ..base.messages import Message, Translator
 from .charts import FIT_COLOUR, MUTED_COLOUR, POINT_COLOUR, SECOND_COLOUR, Spec, axis, fit_chart
+from .figure import bars_of, with_settings
 
 MOST_OVERLAID = 8
 MOST_PANELS = 32
@@ -60,13 +61,21 @@ def overlaid(results: Results, t: Translator) -> Spec:
         {"data": {"name": "asked"}, "mark": diamond},
         {"data": {"name": "points"}, "mark": point, "encoding": {"opacity": left_out, "tooltip": tooltip}},
     ]
-    return {"encoding": _axes(results, t) | {"color": colour}, "layer": layers, "datasets": records}
+    chart = {"encoding": _axes(results, t) | {"color": colour}, "layer": layers, "datasets": records}
+    return with_settings(chart, results.fits.whole, results.analysis)
 
 
 def small_multiples(results: Results, t: Translator, width: int = 150) -> Spec:
     """Each panel has a y axis of its own."""
     indices = panels_around(results)
-    records = _records(results, indices, t, _POINTS_A_PANEL)
+    drawn: Spec = {
+        "encoding": _axes(results, t),
+        "layer": [],
+        "datasets": _records(results, indices, t, _POINTS_A_PANEL),
+    }
+    # Each panel has a y axis of its own range, which stays linear.
+    drawn = with_settings(drawn, results.fits.whole, results.analysis.without("log_y"))
+    records = drawn["datasets"]
     names = [_name(results, index) for index in indices]
     marks: dict[str, Spec] = {
         "curves": {"type": "line", "color": FIT_COLOUR, "strokeWidth": 1.5},
@@ -78,9 +87,13 @@ def small_multiples(results: Results, t: Translator, width: int = 150) -> Spec:
     ]
     used = {"condition": {"test": "datum.used", "value": POINT_COLOUR}, "value": MUTED_COLOUR}
     layers[-1]["encoding"] = {"color": used}
+    bars = {"type": "rule", "color": POINT_COLOUR}
+    layers.append(
+        {"transform": [{"filter": "datum.part == 'bars'"}], "mark": bars, "encoding": {"y2": {"field": "y2"}}}
+    )
     encoding = {
         name: spec | {"axis": spec["axis"] | {"title": None, "tickCount": 3, "labelFontSize": 10}}
-        for name, spec in _axes(results, t).items()
+        for name, spec in drawn["encoding"].items()
     }
     header = {"title": None, "labelFontSize": 12, "labelFontWeight": "bold", "labelPadding": 2}
     return {
@@ -111,10 +124,12 @@ def _records(
     results: Results, indices: Sequence[int], t: Translator, most_points: int
 ) -> dict[str, list[Spec]]:
     """What each series' own chart would draw."""
-    records: dict[str, list[Spec]] = {"curves": [], "asked": [], "points": []}
+    records: dict[str, list[Spec]] = {"curves": [], "asked": [], "points": [], "bars": []}
     for index in indices:
         each, name = results.listing[index], _name(results, index)
-        datasets = fit_chart(each.fit, t, answers=each.answers)["datasets"]
+        datasets = fit_chart(each.fit, t, answers=each.answers)["datasets"] | {
+            "bars": bars_of(each.fit, results.analysis)
+        }
         for part, found in records.items():
             own = datasets.get(part, [])
             found += [

@@ -57,6 +57,14 @@ def headline_html(fit: Fit, t: Translator, account: Tabular | None = None) -> Ma
     problem = fit.problem
     names = t("command.columns", y=problem.y.name, x=column_names(problem.x))
     rule, column = problem.model.weight_rule, problem.weight_column
-    if weights := rule.replace("^2", "²") if rule else column and column.name:
+    if column and problem.model.sigma:
+        ratio = fit.chi_square / fit.df if fit.chi_square is not None and fit.df else None
+        figures = {
+            "chi_square": rounded(fit.chi_square, 4),
+            "ratio": rounded(ratio, 3),
+            "p": rounded(fit.chi_square_p, 2),
+        }
+        names += f"   {t('lab.chi_square', column=column.name, **figures)}"
+    elif weights := rule.replace("^2", "²") if rule else column and column.name:
         names += f"   {t('report.weights', weights=weights)}"
     return part("headline", equation(fit), rounded(fit.r_squared), summary(problem), account, names, t)

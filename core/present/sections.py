@@ -12,6 +12,14 @@ from ..base.messages import Language, Message
 from ..base.notices import Notice
 from ..base.tabular import Cell, Tabular, Value, text_of
 from ..fitting.difference import category_tests
+from .laboratory import (
+    derived_note,
+    estimates_table,
+    interval_note,
+    levels_table,
+    sample_notes,
+    validation_parts,
+)
 from .seasons import categories_table, held_out_parts
 from .tables import alternatives_table, inverses_table, predictions_table, recoveries_table, stock_table
 
@@ -37,6 +45,7 @@ def sections_of(results: Results) -> Iterator[Section]:
         yield Section(
             "categories", lambda _: [categories_table(fit, tests)], lambda _: [t.to_dict() for t in tests]
         )
+    yield from _estimates(results)
     if answers.predictions:
         yield Section(
             "predictions", lambda rows: [predictions_table(fit, answers, rows), Message("use.intervals")]
@@ -47,8 +56,8 @@ def sections_of(results: Results) -> Iterator[Section]:
             "held_out", lambda _: held_out_parts(found()), lambda _: (each := found()) and each.to_dict()
         )
     if answers.inverses:
-        method = Message("use.inverse_method", count=analysis.readings)
-        yield Section("inverse", lambda rows: [inverses_table(fit, answers, rows), method])
+        yield Section("inverse", lambda rows: [inverses_table(fit, answers, rows), *sample_notes(answers)])
+    yield from _calibration(results)
     if analysis.recovery:
         yield recovery(results)
     if stock := results.stock:
@@ -67,7 +76,10 @@ def sections_of(results: Results) -> Iterator[Section]:
 def calibration_sections(results: Results) -> list[Section]:
     """Those asked for, and for a calibration the recovery of its standards in any case."""
     sections, problem = list(sections_of(results)), results.problem
-    calibrates = problem.invertible and (bool(results.answers.inverses) or problem.weights is not None)
+    weighted = problem.weights is not None and not problem.model.sigma
+    calibrates = problem.invertible and (
+        bool(results.answers.inverses) or weighted or results.analysis.validate
+    )
     return [*sections, recovery(results)] if calibrates and not results.analysis.recovery else sections
 
 
@@ -86,6 +98,41 @@ def statistics(results: Results) -> Section:
         "statistics",
         lambda rows: [*toolpak_report(fit, confidence), residual_output(fit, rows), *toolpak_remarks(fit)],
     )
+
+
+def _estimates(results: Results) -> Iterator[Section]:
+    fit, found, confidence = results.fit, results.measurements, results.analysis.confidence
+    if found.leads_with_parameters:
+        yield Section(
+            "parameters",
+            lambda _: [estimates_table(found.parameters, confidence, "lab.parameters"), interval_note(fit)],
+            lambda language: [estimate.to_dict(language) for estimate in found.parameters],
+        )
+    if found.derived:
+        yield Section(
+            "derived",
+            lambda _: [
+                estimates_table(found.derived, confidence, "lab.derived"),
+                derived_note(results.analysis.derive),
+            ],
+            lambda language: [estimate.to_dict(language) for estimate in found.derived],
+        )
+
+
+def _calibration(results: Results) -> Iterator[Section]:
+    fit, found, tolerance = results.fit, results.measurements, results.analysis.tolerance
+    if found.controls:
+        yield Section(
+            "controls",
+            lambda rows: [levels_table(fit, found.controls, tolerance, "lab.controls", rows)],
+            lambda _: [level.to_dict(tolerance) for level in found.controls],
+        )
+    if found.validates:
+        yield Section(
+            "validation",
+            lambda rows: validation_parts(fit, results.shown.validation, tolerance, rows),
+            lambda _: results.shown.validation.to_dict(tolerance),
+        )
 
 
 def _explanation(results: Results) -> Section:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
+from functools import reduce
+from itertools import islice, starmap
 
 import numpy as np
 
 from ..answers.inversion import recoveries
-from ..answers.questions import Answers, Origin
+from ..answers.questions import Answers
+from ..answers.samples import Origin
 from ..answers.stock import SafetyStock
 from ..base.arrays import Floats
 from ..base.display import Kind, rounded, shown
@@ -23,6 +25,9 @@ from ..problem.account import left_out_count, left_out_rows
 from ..problem.categories import as_typed, column_names
 from ..problem.model import model_name
 from ..problem.posing import Problem
+from .laboratory import percentage
+
+_MOST_LISTED = 12
 
 
 def referee_name(fit: Fit) -> Message:
@@ -86,26 +91,54 @@ def predictions_table(fit: Fit, answers: Answers, at_most: int | None = None) ->
 def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Tabular:
     problem, found, percent = fit.problem, answers.inverses, 100 * answers.questions.confidence
     assert found is not None
-    x = problem.x[0]
-    header: list[Cell] = [problem.y.name, Message("tables.readings"), x.name]
-    header += [Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper")]
+    x, y, origins = problem.x[0], problem.y, answers.inverse_origins[:at_most]
     # Bounds on a month are days within it.
     kind: Kind = "date" if x.kind == "month" else x.kind
-    columns = [_values(found.y[:at_most], problem.y.kind), found.readings[:at_most].tolist()]
-    columns += [_values(values[:at_most], kind) for values in (found.x, *found.interval)]
+    low, high = (Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper"))
+    columns: list[tuple[Cell, Sequence[Cell]]] = [
+        (y.name, _values(found.y[:at_most], y.kind)),
+        (Message("tables.readings"), found.readings[:at_most].tolist()),
+    ]
+    if answers.questions.diluted:
+        factors = [_listed(list(dict.fromkeys(origin.dilutions)), "number") for origin in origins]
+        columns.append((Message("lab.dilution"), factors))
+    titles: list[Cell] = [x.name, low, high]
+    for name, values in zip(titles, (found.x, *found.interval), strict=True):
+        columns.append((name, _values(values[:at_most], kind)))
+    if any(len(origin.readings) > 1 for origin in origins):
+        several = [origin if len(origin.readings) > 1 else None for origin in origins]
+        columns += [
+            (Message("lab.cv"), [percentage(origin.cv) if origin else None for origin in several]),
+            (
+                Message("lab.each_reading"),
+                [_listed(origin.readings, y.kind) if origin else None for origin in several],
+            ),
+        ]
 
-    def note(index: int) -> Cell:
+    def note(index: int, origin: Origin) -> Cell:
+        marks = [mark for mark in origin.marks if mark != "below_range" or "below_loq" not in origin.marks]
+        notes = [Message(f"lab.{mark}") for mark in marks]
         if index in found.others:
-            return Message("tables.other_roots", x=[shown(root, kind) for root in found.others[index]])
-        flags = {
-            "tables.no_root": math.isnan(found.x[index]) and not found.flat[index],
-            "tables.outside": found.outside[index],
-            "tables.unbounded": found.flat[index],
-        }
-        return next((Message(key) for key, raised in flags.items() if raised), None)
+            notes.append(Message("tables.other_roots", x=[shown(root, kind) for root in found.others[index]]))
+        if found.flat[index]:
+            notes.append(Message("tables.unbounded"))
+        return (
+            reduce(lambda first, rest: Message("lab.joined", first=first, rest=rest), notes)
+            if notes
+            else None
+        )
 
-    notes = [note(index) for index in range(len(found))[:at_most]]
-    return _answers_table("tables.inverses", header, columns, answers.inverse_origins, notes)
+    header, cells = zip(*columns, strict=True)
+    return _answers_table(
+        "tables.inverses", header, cells, answers.inverse_origins, list(starmap(note, enumerate(origins)))
+    )
+
+
+def _listed(values: Sequence[float], kind: Kind) -> Cell:
+    if len(values) == 1:
+        return Value(values[0], kind)
+    texts = [shown(value, kind) for value in values[:_MOST_LISTED]]
+    return ", ".join(texts if len(values) <= _MOST_LISTED else [*texts, "…"])
 
 
 def recoveries_table(fit: Fit, at_most: int | None = None) -> Tabular:

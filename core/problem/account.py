@@ -35,7 +35,7 @@ def summary(problem: Problem) -> Message:
 def left_out_rows(problem: Problem) -> Iterator[Skipped]:
     """Those that were neither fitted nor answered. An unknown sample is a result, not a row left out."""
     unanswered = ~problem.used
-    unanswered[np.concatenate(problem.asking)] = False
+    unanswered[np.concatenate([*problem.asking, problem.controls])] = False
     return _listed(problem, unanswered)
 
 
@@ -47,7 +47,7 @@ def skipped_rows(problem: Problem) -> Iterator[Skipped]:
 
 
 def _answered_count(problem: Problem) -> int:
-    return sum(map(len, problem.asking))
+    return sum(map(len, problem.asking)) + len(problem.controls)
 
 
 def _listed(problem: Problem, unused: Mask) -> Iterator[Skipped]:
@@ -59,10 +59,11 @@ def _listed(problem: Problem, unused: Mask) -> Iterator[Skipped]:
 
 def _data_rows(problem: Problem, unused: Mask) -> Iterator[Skipped]:
     data, by_user = problem.data, Message("fit.left_out_by_user")
+    controls = set(problem.controls.tolist())
     # One cell's text has one reason, however often it recurs.
     reasons: dict[tuple[Variable, str], Message] = {}
     for index in np.flatnonzero(unused).tolist():
-        reason = by_user
+        reason = Message("lab.control_row") if index in controls else by_user
         gap = _gap(data, index)
         if failed := _failed(data, index, gap):
             reason = failed.reason

@@ -12,11 +12,12 @@ from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..reading import Column, Table
 from .data import Data, Variable
+from .headers import is_dilution, is_error
 from .replicates import written_once
 
 _DATED = (*CALENDAR_KINDS, "month_count")
 _PERIOD = re.compile(r"(fiscal )?year|fy|quarter|month|week|day|period|年度?|西暦|月|週|期", re.IGNORECASE)
-_SETTING = re.compile(r"(?i)dil(\b|ution).*|df|rep(licate)?|well|vial|position|希釈.*|反復")
+_SETTING = re.compile(r"(?i)rep(licate)?|well|vial|position|反復")
 _COLUMNS_TRIED = 40
 
 
@@ -42,7 +43,7 @@ def choose(
         turned = (
             x is y is None and x_columns and (x_columns[0] is not free[0] or _PERIOD.fullmatch(y_column.name))
         )
-        if len(free) > needed or turned:
+        if sum(not is_dilution(column.name) for column in free) > needed or turned:
             names = [column.name for column in x_columns]
             cure = Cure("cure.choose_columns", x=..., y=...)
             notes.append(Notice("input.columns_guessed", cure, x=names, y=y_column.name))
@@ -127,7 +128,11 @@ def _doubts(column: Column, fullest: float) -> int:
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
     wordy = float(np.mean(~np.isnan(column.sampled.values))) < column.filled_share / 2
-    return 2 * (sparse or wordy) + (column.numbers_rows or bool(_SETTING.fullmatch(column.name)))
+    return 2 * (sparse or wordy) + (column.numbers_rows or _is_setting(column))
+
+
+def _is_setting(column: Column) -> bool:
+    return bool(_SETTING.fullmatch(column.name)) or is_dilution(column.name) or is_error(column.name)
 
 
 def _dated(column: Column) -> bool:

@@ -74,6 +74,7 @@ class Data:
     table: Table | None = None
     notes: tuple[Message, ...] = ()
     numbered: Integers | None = None  # the file's row numbers, where arrays still carry them
+    controls: Mask | None = None  # the rows marked QC, which are read against the fit and are no part of it
     conditions: tuple[Condition, ...] = ()  # that a row must meet to be fitted
 
     @cached_property
@@ -118,12 +119,6 @@ class Data:
             for x, texts in zip(self.x, zip(*cells, strict=True), strict=False)
         )
         return list(zip(*columns, strict=True))
-
-    def readings(self, lines: Sequence[str], locale: str | None = None) -> tuple[list[float], list[str]]:
-        """Typed y values, one to a line, and the sample name that may stand before each, with a tab."""
-        cells = [line.strip().split("\t") for line in lines]
-        values = self.y.parse([row[-1] for row in cells], locale).tolist() if cells else []
-        return values, [row[0].strip() if len(row) > 1 else "" for row in cells]
 
 
 def _cells(line: str) -> list[str]:

@@ -32,6 +32,7 @@ WEIGHT_RULES = {
     for name in "xy"
     for suffix, exponent in [("", 1.0), ("^2", 2.0)]
 }
+WEIGHT = "#w"  # the weight column's name in trees, which no typed parameter can have
 Family = Literal["linear", "polynomial", "exp", "log", "power", "formula"]
 
 
@@ -47,6 +48,7 @@ class Model:
     solver_defaults: bool = False  # run Solver as Excel does until its options are changed
     subtract: Mapping[str, float] = field(default_factory=dict)  # an amount to take off x, by its column
     season: str | None = None  # one of SEASONS
+    sigma: bool = False  # the weight column holds each y's known standard deviation
 
     def __post_init__(self) -> None:
         if self.formula is not None and (not self.intercept or self.intercept_at is not None):

@@ -11,10 +11,12 @@ from ..base.arrays import Floats, Integers, Mask, evenly_spaced
 from ..base.display import CALENDAR_KINDS, in_full, shown
 from ..base.errors import InputError
 from ..base.notices import Cure
-from ..formula import Name, Node, evaluate, to_excel
+from ..formula import Name, Node, divide, evaluate, power, to_excel
+from ..formula.tree import ONE, TWO
 from .categories import indicators
 from .data import Data, Variable
-from .model import WEIGHT_RULES, Design, Model, design_of, x_symbols
+from .headers import check_weight_name
+from .model import WEIGHT, WEIGHT_RULES, Design, Model, design_of, x_symbols
 from .seasons import NO_SEASON, Seasons, seasons_in
 
 
@@ -123,7 +125,24 @@ class Problem:
 
     @cached_property
     def weight_tree(self) -> Node | None:
+        if self.model.sigma:
+            # The standard deviation of ln y is σ/y.
+            above = power(Name("y"), TWO) if self.model.logarithmic else ONE
+            return divide(above, power(Name(WEIGHT), TWO))
         return None if self.model.weight_rule is None else WEIGHT_RULES[self.model.weight_rule]
+
+    @property
+    def weight_formula(self) -> str | None:
+        return None if self.weight_tree is None else to_excel(self.weight_tree, {WEIGHT: "σ"})
+
+    @cached_property
+    def controls(self) -> Integers:
+        """The indices of the rows marked QC that have an x and a y."""
+        data = self.data
+        if data.controls is None:
+            return np.empty(0, np.int64)
+        complete = np.isfinite([variable.values for variable in (*data.x, data.y)]).all(axis=0)
+        return np.setdiff1d(np.flatnonzero(data.controls & complete), self.excluded)
 
     @cached_property
     def weight_variable(self) -> Variable | None:
@@ -146,6 +165,8 @@ class Problem:
         """A tree's value in each used row."""
         if tree not in self._evaluated:
             values = {symbol: variable.values for symbol, variable in self.variables.items()}
+            if self.weight_column is not None:
+                values[WEIGHT] = self.weight_column.values
             self._evaluated[tree] = on_rows(tree, values, self.n)
         return self._evaluated[tree]
 
@@ -157,6 +178,7 @@ class Problem:
         if isinstance(tree, Name):
             return self.variables[tree.name]
         names = {symbol: variable.name for symbol, variable in self.variables.items()}
+        names[WEIGHT] = "σ"
         return Variable(to_excel(tree, names), self.values_of(tree))
 
 
@@ -187,6 +209,8 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
         raise InputError("many.category_needs_line", column=named[0])
     if model.season is not None and (len(data.x) > 1 or design_of(model, [data.x[0].name]) is None):
         raise InputError("seasons.needs_linear", NO_SEASON)
+    if data.weights is not None and not model.sigma:
+        check_weight_name(data.weights.name)
     design = design_of(model, [variable.name for variable in data.x])
     used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
     present = frozenset(data.rows[~used].tolist() if left_out else ())
@@ -194,6 +218,8 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
         raise InputError("input.unknown_rows", rows=unknown)
     if data.conditions:
         used &= data.wanted
+    if data.controls is not None:
+        used &= ~data.controls
     for variable in data.variables:
         if not all(map(math.isfinite, variable.extent)):
             _refuse_rows(np.isinf(variable.values) & used, data.rows, "input.infinite", column=variable.name)
@@ -292,7 +318,9 @@ def _check_logarithms(problem: Problem) -> None:
 
 
 def _check_weights(problem: Problem) -> None:
-    rule = problem.model.weight_rule
+    rule, column = problem.model.weight_rule, problem.weight_column
+    if column and problem.model.sigma:
+        _refuse_rows(column.values <= 0, problem.rows, "lab.bad_sigma", column=column.name)
     if rule and "x" in rule and len(problem.x) > 1:
         raise InputError("input.weight_rule_one_x", rule=rule)
     if (weights := problem.weight_variable) and not 0 < weights.extent[0] <= weights.extent[1] < np.inf:

@@ -14,11 +14,11 @@ from ..fitting.equation import term_columns
 from ..fitting.fit import Fit
 from ..formula import Name, Node, names, substitute, to_excel
 from ..problem.categories import by_column
-from ..problem.model import Design, x_symbols
+from ..problem.model import WEIGHT, Design, x_symbols
 from ..problem.posing import on_rows
 from .cells import Area, Cell, Error, Grid, Value, checked
 from .formulas import as_factor, in_every_row, side_by_side
-from .source import WEIGHT, Source, columns_of
+from .source import Source, columns_of
 
 _HELPER_STEPS = 5
 _NEAR_OVERFLOW = 300
@@ -90,7 +90,7 @@ class Sheet(Grid):
 
     def weights(self) -> Name | None:
         if self.problem.weight_tree is not None:
-            return self.column(self.problem.weight_tree, f"w = {self.problem.model.weight_rule}")
+            return self.column(self.problem.weight_tree, f"w = {self.problem.weight_formula}")
         return None if self.problem.weight_column is None else Name(WEIGHT)
 
     def range_of(self, column: Name) -> str:

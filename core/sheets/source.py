@@ -8,11 +8,11 @@ import numpy as np
 from ..base.tabular import Tabular
 from ..problem.conversions import holds_its_values
 from ..problem.data import Variable
+from ..problem.model import WEIGHT
 from ..problem.posing import Problem
 from .cells import Area
 
 EXCEL_ROWS = 1_048_576
-WEIGHT = "#w"  # the weight column's name in trees, which no typed parameter can have
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from sixfit.export.pictures import figure, png, svg
 from sixfit.export.report import report
 from sixfit.fitting.fit import Progress
 
+from ..figure import show_settings
 from ..output import show_heading, show_notes
 from ..state import remembered
 from ..widgets import literal, progress_bar
@@ -36,6 +37,10 @@ def show(work: Work) -> None:
         _download(work, t("page.download_report"), "html", lambda: report(results, None, t.language, file))
         _download(work, t("page.download_png"), "png", lambda: png(figure(results, t)))
         _download(work, t("page.download_svg"), "svg", lambda: svg(figure(results, t)))
+
+    show_settings(work)
+    if st.session_state.get("figure"):
+        st.image(png(figure(results, t)), width=740)
 
     show_heading(t("page.repeat"))
     show_notes([Message("page.save_about")], t)

@@ -12,13 +12,16 @@ from sixfit.present.side_by_side import comparison_html, method_notes, verdict_h
 from sixfit.present.tables import methods_table
 
 from ..charts import hint, show_fit_chart
+from ..estimates import room_beside_parameters
+from ..figure import show_settings
 from ..notices import show_cures
 from ..output import show_copy, show_formula, show_notes, show_section
 from ..widgets import bound, literal
 from ..work import Work
 from . import export, series
 
-_SECTIONS = ("categories", "predictions", "held_out", "inverse", "recovery")
+_SECTIONS = ("categories", "predictions", "held_out", "inverse", "controls", "validation", "recovery")
+_OF_EACH_SERIES = ("parameters", "derived")  # a single fit has these beside its chart
 
 
 def show(work: Work) -> None:
@@ -30,9 +33,11 @@ def show(work: Work) -> None:
     if results.many:
         series.show_list(work)
     else:
-        show_fit_chart(work, 290)
+        with room_beside_parameters(work):
+            show_fit_chart(work, 290)
     st.html(comparison_html(comparison, t))
     show_copy(lambda: [methods_table(comparison)], "methods", work)
+    show_settings(work)
     show_notes([*thinning_note(fit), *method_notes(comparison), hint(work)], t)
     if results.many:
         series.show_rest(work)
@@ -46,7 +51,7 @@ def show(work: Work) -> None:
     if helper := copied.helper:
         show_copy(lambda: [helper], "helper", work, "sheets.copy_helper")
     sections = {section.key: section for section in sections_of_all(results, calibration_sections)}
-    for key in _SECTIONS:
+    for key in (*_OF_EACH_SERIES, *_SECTIONS) if results.many else _SECTIONS:
         if key in sections:
             show_section(sections[key], work)
     if len(fit.problem.x) == 1:

@@ -1,4 +1,4 @@
-"""Using the fit: y from x, x from y, the standards calculated back, and safety stock."""
+"""Using the fit: y from x, x from y, a calibration's figures, derived results, and safety stock."""
 
 import streamlit as st
 
@@ -8,17 +8,19 @@ from sixfit.present.charts import fit_chart, thinning_note
 from sixfit.present.many import sections_of_all
 from sixfit.problem.categories import as_typed, column_names
 
+from ..figure import show_figure
 from ..output import show_notes, show_section
-from ..questions import ask_percent, ask_values
+from ..questions import ask_derived, ask_percent, ask_samples, ask_tolerance, ask_values
 from ..widgets import bound, literal, switch
 from ..work import Work, work_on
 
-# Each question, with the section that answers it.
+# Each question, with the sections that answer it.
 _QUESTIONS = {
-    "predict": "predictions",
-    "inverse": "inverse",
-    "standards": "recovery",
-    "stock": "safety_stock",
+    "predict": ("predictions", "held_out"),
+    "inverse": ("inverse", "controls"),
+    "standards": ("validation", "controls", "recovery"),
+    "derived": ("derived",),
+    "stock": ("safety_stock",),
 }
 
 
@@ -31,7 +33,7 @@ def show(work: Work) -> None:
         raise InputError("seasons.no_inverse" if work.analysis.season else "use.inverse_one_x")
     # To look at one of these is to ask for it, and the report and the workbook then have it too.
     if question == "standards":
-        source.change(recovery=True)
+        source.change(recovery=True, validate=True)
     if question == "stock" and work.analysis.lead_time is None:
         if not work.fit.df:
             return  # a notice above says why
@@ -39,18 +41,21 @@ def show(work: Work) -> None:
     work = work_on(source, work.table, t)
     if question == "stock":
         _ask_stock(work)
-    elif question != "standards":
+    elif question == "standards":
+        ask_tolerance(work)
+    elif question == "derived":
+        ask_derived(work)
+    else:
         _ask_values(work, question)
-    for section in sections_of_all(work.results):
-        if section.key == _QUESTIONS[question] or (section.key, question) == ("held_out", "predict"):
-            show_section(section, work)
+    sections = {section.key: section for section in sections_of_all(work.results)}
+    for key in _QUESTIONS[question]:
+        if key in sections:
+            show_section(sections[key], work)
     if question in ("predict", "inverse"):
         opened = work.results.reported
         answers = opened.answers
-        st.vega_lite_chart(
-            work.once("bands", lambda: fit_chart(opened.fit, t, answers=answers), answers, t.language),
-            height=320,
-        )
+        chart = work.once("bands", lambda: fit_chart(opened.fit, t, answers=answers), answers, t.language)
+        show_figure(work, chart, lambda spec: st.vega_lite_chart(spec, height=320))
         show_notes(thinning_note(work.fit), t)
 
 
@@ -61,6 +66,8 @@ def _ask_values(work: Work, question: str) -> None:
     last = as_typed(given, [variable.values[-1:] for variable in given])
     example = ", ".join(v[0] if isinstance(v, list) else shown(v[0], x.kind, 15) for x, v in last)
     ask_values(work, question, label, t(f"page.ask_{question}_hint", example=example))
+    if question == "inverse":
+        ask_samples(work)
 
 
 def _ask_stock(work: Work) -> None:

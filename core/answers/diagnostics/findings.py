@@ -12,8 +12,9 @@ from ...base.messages import Message
 from ...base.notices import Cure, Notice
 from ...fitting.fit import Fit
 from .influence import studentised
-from .outliers import apart_from_neighbours, deciding_row, outliers_in, slope_without
+from .outliers import apart_from_neighbours, deciding_row, outlier_limit, outliers_in, slope_without
 from .patterns import FEWEST_DF, LEVEL, Bend, Fan, axis_of, bend_in, fan_in, serial_correlation_in
+from .proportional import proportional_fan
 from .sample import Sample, sample_of
 
 HIGH_INFLATION = 10.0
@@ -39,6 +40,11 @@ def findings_of(
     apart = apart_from_neighbours(axis_of(fit), scaled, outliers, rest)
     # Outliers that are like their neighbours are themselves a sign of uneven scatter.
     found = _patterns(fit, rest, 10 * LEVEL if len(outliers) > len(apart) == 0 else LEVEL)
+    excused = rest.extended(found.bend.directions) if found.bend else rest
+    if not (found.fan or found.correlation) and (
+        fan := proportional_fan(fit, sample, excused, outlier_limit(fit.n, fit.df, LEVEL))
+    ):
+        return tuple(filter(None, [_fan(fit, fan), _collinear(fit, inflation)]))
     if found.bend and len(fit.problem.x) > 1:
         bent_axis = (*fit.problem.x_values, fit.fitted)[found.bend.place]
         apart = apart_from_neighbours(bent_axis, scaled, outliers, rest)

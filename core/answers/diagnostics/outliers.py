@@ -24,7 +24,7 @@ def outliers_in(fit: Fit, standard: Floats, sample: Sample) -> Integers:
 
     Outliers hide one another by inflating σ, so the worst few are also peeled off in turn.
     """
-    found = np.flatnonzero(np.abs(standard) > _limit(fit.n, fit.df, LEVEL))
+    found = np.flatnonzero(np.abs(standard) > outlier_limit(fit.n, fit.df, LEVEL))
     if len(sample.indices) == fit.n and len(found) <= _MOST_MASKED:
         peeled: list[int] = []
         for step in range(min(_MOST_MASKED, 1 + (fit.df - FEWEST_DF) // 5)):
@@ -34,7 +34,7 @@ def outliers_in(fit: Fit, standard: Floats, sample: Sample) -> Integers:
             peeled.append(int(sample.indices[sizes.argmax()]))
             if sample.sse < 1e-12:  # the rest fit perfectly
                 break
-            if step and sizes.max() > _limit(fit.n, sample.df, LEVEL / 10):
+            if step and sizes.max() > outlier_limit(fit.n, sample.df, LEVEL / 10):
                 found = np.union1d(found, peeled)
     sizes = np.abs(standard[found])
     if sizes.max(initial=0.0) < _GROSS and sizes @ sizes < _LEAST_SHARE * fit.df:
@@ -80,7 +80,7 @@ def slope_without(fit: Fit, index: int, leverage: float) -> float:
     return slope - covariance * weight * float(fit.residuals[index]) / (1 - leverage)
 
 
-def _limit(rows: int, df: int, level: float) -> float:
+def outlier_limit(rows: int, df: int, level: float) -> float:
     """The standardised residual at which the studentised one passes Bonferroni's limit."""
     t = t_critical(1 - level / rows, df - 1)
     return t * math.sqrt(df / (df - 1 + t * t))

@@ -14,7 +14,7 @@ LEVEL = 0.005  # of each test, so that all together fire on about one clean tabl
 FEWEST_DF = 3
 # The least sizes worth a sentence, however many rows make them certain.
 _LEAST_BEND_SHARE = 0.05
-_LEAST_SCATTER_RATIO = 1.5
+LEAST_SCATTER_RATIO = 1.5
 _LEAST_CORRELATION = 0.3
 _FEWEST_DF_FOR_SCATTER = 8
 
@@ -66,7 +66,7 @@ def fan_in(sample: Sample, fit: Fit) -> Fan | None:
         return None
     low, high = sizes[ranks <= max(-1 / 3, ranks.min())], sizes[ranks >= min(1 / 3, ranks.max())]
     ratio = float(max(high.mean(), 1e-3) / max(low.mean(), 1e-3))
-    if min(len(low), len(high)) < 3 or max(ratio, 1 / ratio) < _LEAST_SCATTER_RATIO:
+    if min(len(low), len(high)) < 3 or max(ratio, 1 / ratio) < LEAST_SCATTER_RATIO:
         return None
     by_rank = _line_through(ranks, sizes)
     scatter = np.maximum(np.maximum(by_rank, _line_through(axis, sizes)), sizes.mean() / 5)

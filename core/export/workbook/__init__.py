@@ -16,6 +16,8 @@ from ...sheets import describe
 from ...sheets.source import EXCEL_ROWS
 from .book import Book, Page, too_long
 from .data_sheet import DataSheet, write_left_out
+from .figure import lay_out_figure
+from .laboratory import LaboratorySheet
 from .live_fit import live_fit
 from .many import workbook_of_many
 from .method_pages import add_solver_model, method_page
@@ -60,12 +62,18 @@ def workbook(
         for name, sheet in sheets.items()
     }
     live = live_fit(fit, working, data, pages["solver"], sheets["solver"], confidence)
-    lay_out_summary(
-        summary, results, status, {name: (pages[name], sheets[name]) for name in applied}, live, t
+    calibrates = any(section.key == "recovery" for section in calibration_sections(results))
+    standards = (
+        standards_page(t("workbook.standards"), fit, live, status)
+        if calibrates and len(fit.problem.x) == 1
+        else None
     )
-    shown = [summary, *pages.values()]
-    if fit.problem.invertible and any(section.key == "recovery" for section in calibration_sections(results)):
-        shown.insert(1, standards_page(t("workbook.standards"), fit, live, status))
+    laboratory = LaboratorySheet(results, live, t)
+    measured = laboratory.page if laboratory.lay_out(status, standards) else None
+    methods = {name: (pages[name], sheets[name]) for name in applied}
+    lay_out_summary(summary, results, status, methods, live, laboratory.loq, t)
+    figure = lay_out_figure(live, results.analysis) if live and has_curve_chart(live) else None
+    shown = [page for page in (summary, measured, standards, *pages.values()) if page is not None]
 
     book = Book(t)
     data.write(book, last_row)
@@ -78,8 +86,8 @@ def workbook(
     add_solver_model(book, pages["solver"], sheets["solver"])
     if "trendline" in pages:
         add_trendline_chart(book, pages["trendline"], sheets["trendline"], data)
-    if live and has_curve_chart(live):
-        add_curve_chart(book, summary, live)
+    if live and figure:
+        add_curve_chart(book, summary, live, figure)
     book.sheet(summary.name).activate()
     report(_SHARE_BEFORE_ROWS)
     columns = [variable.values for variable in data.variables.values()]

@@ -3,10 +3,15 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from ...base.arrays import Floats
 from ...base.display import UNDEFINED
 from ...base.messages import Message
-from ...formula import to_excel
+from ...formula import Name, to_excel
 from ...problem.data import Variable
+from ...problem.model import WEIGHT
+from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell, Value
 from .book import Page, text_literal
 from .data_sheet import kind_of
@@ -45,8 +50,15 @@ def reading_variance(live: LiveFit, point: dict[str, str], typed_weight: Area, p
     problem = live.problem
     if problem.weights is None:
         return "1"
-    weight = page.far(typed_weight) if problem.weight_tree is None else to_excel(problem.weight_tree, point)
+    weight = to_excel(problem.weight_tree or Name(WEIGHT), point | {WEIGHT: page.far(typed_weight)})
     return f"IF({weight}>0,1/({weight}),NA())"
+
+
+def as_in_column(problem: Problem, weights: Floats, y: Floats) -> Floats:
+    """New points' weights as the weight column would hold them, which may be as σ."""
+    if not problem.model.sigma:
+        return weights
+    return np.asarray((y if problem.model.logarithmic else 1) / np.sqrt(weights))
 
 
 def typed(variable: Variable, value: float, formula: str | None = None) -> Cell:

@@ -12,17 +12,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.arrays import Floats, blocks
-from ...base.distributions import t_critical
 from ...base.messages import Message
 from ...fitting.copying import LONGEST_FORMULA
 from ...fitting.fit import Fit
 from ...formula import Name, Node, derivative, multiply, names, subtract, to_excel
 from ...formula.tree import ONE
+from ...problem.model import WEIGHT
 from ...sheets import Sheet
 from ...sheets.cells import Area, Cell
 from ...sheets.formulas import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
-from ...sheets.source import WEIGHT
 from .book import Page
 from .data_sheet import DataSheet, kind_of
 
@@ -40,6 +39,7 @@ class Sums:
     sse: str
     total: str
     sigma: str
+    scale: str  # what errors are multiples of: that σ, or 1 where each row's own is known
     half_width: str  # t × σ
 
 
@@ -79,6 +79,7 @@ class LiveFit:
             self.coefficients, directions = list(solver_cells), self.covariance_factor
         else:
             directions = self._solve(transposed)
+        self.directions = directions
         rows = (f"INDEX({directions},{j + 1},0)" for j in range(len(self.problem.unknowns)))
         self.unit_variances = [f"SUMPRODUCT(MMULT({row},{self.inverse}),{row})" for row in rows]
         self.sums = self._sums(confidence)
@@ -117,7 +118,7 @@ class LiveFit:
 
         page.section(Message("workbook.sums"), "")
         count = page.formula(Message("toolpak.observations"), "ROWS(data_y)", float(fit.n))
-        df = page.formula(Message("toolpak.df"), f"{count}-{regression.rank}", float(fit.df))
+        df = self._df = page.formula(Message("toolpak.df"), f"{count}-{regression.rank}", float(fit.df))
         if problem.has_constant or design is None:
             weight = f"SUM({self._over_data(in_every_row(self._weight))})"
             formula = f"SUM({self._over_data(multiply(self._weight, response))})/{weight}"
@@ -135,9 +136,15 @@ class LiveFit:
         formula = f"IF({raw}+0>{_PERFECT}*{squares(observed)},{raw},0)"
         sse = page.formula(Message("toolpak.residual"), formula, _defined(fit.sse), True)
         sigma = page.formula("σ", f"SQRT({sse}/{df})", _defined(fit.residual_sd))
-        value = t_critical(confidence, fit.df) * _defined(fit.residual_sd)
-        half_width = page.formula("t × σ", f"{t_formula(confidence, df)}*{sigma}", value)
-        return Sums(count, df, sse, total, sigma, half_width)
+        scale = "1" if problem.model.sigma else sigma
+        value = fit.critical_value(confidence) * _defined(fit.scale)
+        half_width = page.formula("t × σ", f"{self.quantile(confidence)}*{scale}", value)
+        return Sums(count, df, sse, total, sigma, scale, half_width)
+
+    def quantile(self, confidence: float) -> str:
+        if self.problem.model.sigma:
+            return f"NORMSINV({(1 + confidence) / 2:.15G})"
+        return t_formula(confidence, self._df)
 
     def _curve(self) -> Area:
         page, x, curve = self.working, self.problem.x[0], self.fit.curve

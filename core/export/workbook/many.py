@@ -46,7 +46,9 @@ def workbook_of_many(results: Results, t: Translator, report: Callable[[float], 
     book.sheet(summary.name).freeze_panes(sheet.top if sheet.top < 8 else 0, 1)
     data.write(book, lambda share: report(0.5 + 0.45 * share))
     write_left_out(book, fits.whole)
-    for name, piece in properties_of_many(results, data.name, data.headers, data.count).items():
+    for name, piece in properties_of_many(
+        results, data.name, data.headers, list(data.labels), data.count
+    ).items():
         book.workbook.set_custom_property(name, piece)
     contents = book.close()
     report(1.0)
@@ -129,7 +131,7 @@ class _Summary:
         for number, area in enumerate(self._forecasts(each, name, formulas)[: len(self.points)], 1):
             cell = self.forecasts.cells[area.row, area.column]
             self.page.put(Area(row, number), replace(cell, formula=self.forecasts.far(area), style="answer"))
-        if formulas and each.answers.inverses and each.problem.is_line:
+        if formulas and each.answers.inverses and each.problem.is_line and not each.questions.diluted:
             self._inverses(each, name, formulas)
 
     def _forecasts(self, each: Results, name: str, formulas: SeriesFormulas | None) -> list[Area]:

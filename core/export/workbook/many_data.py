@@ -1,11 +1,12 @@
 """All the series on one sheet, one below another, with the series' name in the first column."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from xlsxwriter.utility import quote_sheetname
 
+from ...analysis.reading_lines import distinct_names
 from ...analysis.results import Results
 from ...base.errors import InputError
 from ...base.messages import Translator
@@ -44,6 +45,9 @@ class LongData:
         self.headers: list[str] = []
         for header in (title, *x, y, *(v.name for v in self.variables[len(x) + 1 :])):
             self.headers.append(f"{header} ({len(self.headers) + 1})" if header in self.headers else header)
+        self.labels = _labels(
+            results, zip(self.codes.tolist(), data.rows[self.rows].tolist(), strict=True), t
+        )
 
     @property
     def complete_rows(self) -> str:
@@ -83,6 +87,12 @@ class LongData:
                 elif math.isfinite(value):
                     sheet.write_number(row, column, Exact(value), look)
             report(column / len(self.variables))
+        for column, (header, cells) in enumerate(self.labels.items(), len(self.headers)):
+            sheet.write_string(0, column, header, book.format("header"))
+            for row, cell in cells.items():
+                (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
+                    row, column, cell, plain
+                )
 
     def _complete(self, ranges: list[str]) -> str:
         pairs = zip(self.variables, ranges, strict=True)
@@ -91,3 +101,24 @@ class LongData:
     @staticmethod
     def _span(name: str, first: str, count: str) -> str:
         return f"INDEX({name},{first}):INDEX({name},{first}+{count}-1)"
+
+
+def _labels(
+    results: Results, rows: Iterable[tuple[int, int]], t: Translator
+) -> dict[str, dict[int, str | float]]:
+    """The unknowns' names and any dilutions, by the sheet's row. `rows` are pairs of series and row."""
+    known: dict[tuple[int, int], tuple[str, float]] = {}
+    for index, each in results.listing.asked.items():
+        origins = each.answers.inverse_origins
+        for origin, name in zip(origins, distinct_names(origins), strict=True):
+            known |= {
+                (index, row): (name, factor)
+                for row, factor in zip(origin.rows, origin.dilutions, strict=False)
+            }
+    found = {place: known[row] for place, row in enumerate(rows, 1) if row in known}
+    labels: dict[str, dict[int, str | float]] = {}
+    if any(name for name, _ in found.values()) or results.analysis.dilution:
+        labels[t("lab.sample_name")] = {place: name for place, (name, _) in found.items()}
+    if results.analysis.dilution:
+        labels[t("lab.dilution")] = {place: factor for place, (_, factor) in found.items()}
+    return labels

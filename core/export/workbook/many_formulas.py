@@ -11,9 +11,8 @@ from ...formula.tree import ONE
 from ...methods import run_method
 from ...methods.referee import judge
 from ...problem.categories import by_column
-from ...problem.model import formula_tree, x_symbols
+from ...problem.model import WEIGHT, formula_tree, x_symbols
 from ...sheets.formulas import combination, in_every_row, side_by_side, unknown
-from ...sheets.source import WEIGHT
 from .book import text_literal
 from .live_fit import t_formula
 
@@ -43,6 +42,8 @@ class SeriesFormulas:
             return None, None
         column = len(self.problem.unknowns) - parameter.index
         value, error = (f"INDEX({self._linest()},{row},{column})" for row in (1, 2))
+        if self.problem.model.sigma:  # LINEST rescales its errors by the residuals
+            error += f"/{self.sigma}"
         return (f"EXP({value})", f"EXP({value})*{error}") if parameter.exponentiated else (value, error)
 
     @property

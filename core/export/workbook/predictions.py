@@ -9,7 +9,16 @@ from ...base.messages import Message, Translator
 from ...fitting.fit import Fit
 from ...problem.model import x_symbols
 from ...sheets.cells import Area, Cell, Value
-from .answer_cells import MOST_LIVE, note_limits, reading_variance, result, row_count, typed, working_line
+from .answer_cells import (
+    MOST_LIVE,
+    as_in_column,
+    note_limits,
+    reading_variance,
+    result,
+    row_count,
+    typed,
+    working_line,
+)
 from .book import Page, text_literal
 from .live_fit import LiveFit
 
@@ -23,7 +32,7 @@ def lay_out_predictions(page: Page, fit: Fit, live: LiveFit | None, answers: Ans
     variables, inputs = list(problem.x), list(found.x)
     if problem.weight_column is not None:
         variables.append(problem.weight_column)
-        inputs.append(found.weights)
+        inputs.append(as_in_column(problem, found.weights, found.y))
     named = any(origin.name for origin in origins)
     page.section(Message("workbook.predict" if live else "tables.predictions"), style="heading")
     page.line(

@@ -6,9 +6,9 @@ import numpy as np
 
 from ...base.display import in_full
 from ...base.messages import Message, Translator
+from ...problem.model import WEIGHT
 from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
-from ...sheets.source import WEIGHT
 from .book import Page, text_literal
 from .data_sheet import DataSheet
 

@@ -8,7 +8,7 @@ from ...base.tabular import Tabular
 from ...fitting.fit import Fit
 from ...sheets.cells import Area, Cell, Value
 from .book import Page
-from .live_fit import LiveFit, t_formula
+from .live_fit import LiveFit
 
 Formulas = Sequence[Sequence[str | None]]
 
@@ -76,9 +76,11 @@ def _coefficients(live: LiveFit, top: Area, confidence: float) -> Formulas:
         value, error, t = (top.at(row, column) for column in range(3))
         formulas = [live.coefficients[index]]
         if live.fit.regression.variances[index] is not None:
-            formulas += [f"{sums.sigma}*SQRT({live.unit_variances[index]})", f"{value}/{error}"]
-            formulas.append(f"TDIST(ABS({t}),{sums.df},2)")
-            quantiles = (t_formula(level, sums.df) for level in dict.fromkeys((0.95, confidence)))
+            formulas += [f"{sums.scale}*SQRT({live.unit_variances[index]})", f"{value}/{error}"]
+            formulas.append(
+                f"2*NORMSDIST(-ABS({t}))" if live.problem.model.sigma else f"TDIST(ABS({t}),{sums.df},2)"
+            )
+            quantiles = (live.quantile(level) for level in dict.fromkeys((0.95, confidence)))
             formulas += [f"{value}{sign}{quantile}*{error}" for quantile in quantiles for sign in "-+"]
         rows.append(formulas)
     return rows

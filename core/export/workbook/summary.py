@@ -24,11 +24,17 @@ from .statistics import lay_out_statistics
 from .stock import lay_out_stock
 
 Methods = Mapping[str, tuple[Page, Sheet]]
-_CHART_ROWS = 13
+_CHART_ROWS, _STRIP_ROWS = 13, 8
 
 
 def lay_out_summary(
-    page: Page, results: Results, status: Cell, methods: Methods, live: LiveFit | None, t: Translator
+    page: Page,
+    results: Results,
+    status: Cell,
+    methods: Methods,
+    live: LiveFit | None,
+    loq: str | None,
+    t: Translator,
 ) -> None:
     fit, problem = results.fit, results.problem
     page.line(Message("workbook.title", y=problem.y.name, x=[x.name for x in problem.x]), style="title")
@@ -39,7 +45,9 @@ def lay_out_summary(
     top = page.next_row
     _headline(page, results, live)
     if live and has_curve_chart(live):
-        page.next_row = max(page.next_row, top + _CHART_ROWS)
+        page.next_row = max(
+            page.next_row, top + _CHART_ROWS + _STRIP_ROWS * int(results.analysis.residual_strip)
+        )
         page.beside_chart = range(top, page.next_row)
     _side_by_side(page, results.comparison, methods)
 
@@ -49,7 +57,7 @@ def lay_out_summary(
         page.note(Message("workbook.from_solver"))
     lay_out_predictions(page, fit, live, results.answers, t)
     if problem.invertible:
-        lay_out_samples(page, fit, live, results.answers, t)
+        lay_out_samples(page, fit, live, results.answers, loq, t)
     lay_out_stock(page, results, live)
     lay_out_statistics(page, fit, live, results.analysis.confidence)
 
@@ -71,7 +79,7 @@ def _headline(page: Page, results: Results, live: LiveFit | None) -> None:
     fit, problem = results.fit, results.problem
     page.line(Message("workbook.model"), Cell(model_name(problem.model.name), style="note"))
     if weights := problem.model.weight_rule or (problem.weight_column and problem.weight_column.name):
-        page.line(Message("workbook.weights"), Cell(weights, style="note"))
+        page.line("σ" if problem.model.sigma else Message("workbook.weights"), Cell(weights, style="note"))
     page.line(Message("workbook.rows_used"), Cell(float(fit.n), "ROWS(data_y)", "wide", decimals=0))
     r_squared = math.nan if fit.r_squared is None else fit.r_squared
     page.line("R²", Cell(r_squared, f"1-{live.sums.sse}/{live.sums.total}" if live else None, "wide"))

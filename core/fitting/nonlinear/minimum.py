@@ -20,7 +20,7 @@ from .marquardt import EXACT, Descent, Points
 from .natural import Equivalents
 from .refusals import check_domain, check_settings, far_from_zero, never_finite, zero_bases
 from .rows import Rows
-from .runaway import fenced, left_open, limits_of, no_worse, way_back
+from .runaway import fenced_bounds, left_open, limits_of, no_worse, way_back
 from .search import about_as_good, distinct, handicapped, same_curve, search
 from .waves import retuned
 
@@ -53,10 +53,7 @@ def fit_curve(
     """Minimise Σ weight · (y − tree)². `progress` is called with fractions that rise to 1."""
     check_settings(parameters, start, bounds)
     with np.errstate(all="ignore"):
-        scale = np.ones(len(y)) if weights is None else np.sqrt(weights)
-        # A power of two, so that dividing by it rounds nothing.
-        size = float(np.ldexp(0.5, np.frexp(np.hypot.reduce(y * scale))[1]))
-        rows = Rows(x, y, scale / size)
+        rows, size = Rows.of(x, y, weights)
         check_domain(tree, rows)
         given = np.array([start.get(name, np.nan) for name in parameters], float)
         fitting = _Fitting(Curve(tree, parameters, bounds), rows, given, size)
@@ -80,7 +77,9 @@ class _Fitting:
         if not (converged or self.descent.out_of_time or any(self._too_far_from_zero(best))):
             limits = limits_of(self.guesses)
             if (np.abs(best.values) > limits).any():
-                within = _Fitting(fenced(self.curve, limits), self.rows, self.start, self.size)
+                within = _Fitting(
+                    self.curve.within(fenced_bounds(self.curve, limits)), self.rows, self.start, self.size
+                )
                 within.leads = way_back(best.values, self.guesses).clip(
                     within.curve.lower, within.curve.upper
                 )

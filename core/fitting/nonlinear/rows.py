@@ -14,6 +14,13 @@ class Rows:
     y: Floats
     scale: Floats  # multiplies each residual: the root of its weight, over the size of y
 
+    @classmethod
+    def of(cls, x: Mapping[str, Floats], y: Floats, weights: Floats | None) -> tuple["Rows", float]:
+        """With the size of y: a power of two, so that dividing by it rounds nothing."""
+        scale = np.ones(len(y)) if weights is None else np.sqrt(weights)
+        size = float(np.ldexp(0.5, np.frexp(np.hypot.reduce(y * scale))[1]))
+        return cls(x, y, scale / size), size
+
     def __len__(self) -> int:
         return len(self.y)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Mask
 from .convergence import Linearised, linearised
-from .curve import Curve
+from .curve import Bounds, Curve
 from .guesses import Guesses
 from .program import Program
 from .rows import Rows
@@ -37,9 +37,9 @@ def limits_of(guesses: Guesses) -> Floats:
     return np.where(limits > np.maximum(0, np.maximum(curve.lower, -curve.upper)), limits, np.inf)
 
 
-def fenced(curve: Curve, limits: Floats) -> Curve:
+def fenced_bounds(curve: Curve, limits: Floats) -> Bounds:
     ends = zip(np.maximum(curve.lower, -limits), np.minimum(curve.upper, limits), strict=True)
-    return curve.within(dict(zip(curve.parameters, ends, strict=True)))
+    return dict(zip(curve.parameters, ends, strict=True))
 
 
 def way_back(values: Floats, guesses: Guesses) -> Floats:

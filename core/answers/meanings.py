@@ -1,0 +1,150 @@
+"""What the parameters of a ready-made curve mean, what follows from them, and when a value makes no sense."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..base.messages import Message
+from ..base.notices import Cure, Notice
+from ..fitting.equation import term_columns
+from ..fitting.fit import Fit
+from ..formula import PRESETS, Formula, Name, Node, derivative, evaluate, names, parse, substitute
+from .estimates import Estimate, coefficient_values, expression, propagated
+from .prediction import Interval
+
+_SIGMOID = {"a": "bottom", "d": "top", "c": "ec50", "b": "hill"}
+# The label of each is the message `meanings.<id>`.
+_MEANINGS = {
+    "exponential_offset": {"a": "amplitude", "b": "rate", "c": "asymptote"},
+    "decay": {"a": "initial", "k": "rate"},
+    "saturation": {"a": "plateau", "b": "rate"},
+    "michaelis_menten": {"Vmax": "vmax", "Km": "km"},
+    "logistic": {"a": "plateau", "b": "steepness", "c": "midpoint"},
+    "four_parameter_logistic": _SIGMOID,
+    "five_parameter_logistic": _SIGMOID | {"s": "asymmetry"},
+    "log_dose": _SIGMOID | {"c": "log_ec50"},
+    "gaussian": {"a": "height", "b": "centre", "c": "width"},
+    "learning_curve": {"a": "first_unit", "rate": "learning_rate"},
+    "sine": {"a": "amplitude", "period": "period", "phase": "phase", "c": "mean_level"},
+}
+# Each is shown where it is positive, and is of one parameter, so that it can take that one's interval.
+_FOLLOWING = {
+    "exponential_offset": {"half_life": "-LN(2)/b", "doubling_time": "LN(2)/b"},
+    "decay": {"half_life": "LN(2)/k", "doubling_time": "-LN(2)/k"},
+    "saturation": {"half_time": "LN(2)/b"},
+    "log_dose": {"ec50": "10^c"},
+    "gaussian": {"fwhm": "2*SQRT(2*LN(2))*ABS(c)"},
+}
+_POSITIVE = {"michaelis_menten": ("Vmax", "Km"), "saturation": ("b",), "five_parameter_logistic": ("s",)}
+_POSITIVE_BY_NAME = re.compile(r"[vb]_?max|k_?[mdi]|[eil][cd]_?50", re.IGNORECASE)
+_VALLEY = 0.95  # a correlation between parameters, without which none is open
+
+
+def estimates(fit: Fit, intervals: Sequence[Interval], confidence: float) -> list[Estimate]:
+    """The coefficients under names that speak, then what a ready-made curve derives from them."""
+    found = [
+        Estimate(label, _or_nan(fit.coefficients[at]), _or_nan(fit.standard_errors[at]), intervals[at])
+        for at, label in labels(fit)
+    ]
+    for name, tree in following(fit):
+        estimate = propagated(fit, tree, name, confidence)
+        found.append(replace(estimate, interval=_carried(fit, tree, intervals)))
+    return found
+
+
+def labels(fit: Fit) -> list[tuple[int, Message | str]]:
+    """Each coefficient's place in `fit.terms`, and its name for a reader, in the order shown."""
+    kind, places = _recognised(fit)
+    if kind is None:
+        return term_columns(fit)
+    meanings = _MEANINGS[kind]
+    if "top" in meanings.values():
+        a, d = (_or_nan(fit.coefficients[places[name]]) for name in "ad")
+        meanings = meanings | ({"a": "top", "d": "bottom"} if a > d else {})
+    return [
+        (
+            places[own],
+            Message("meanings.named", meaning=Message(f"meanings.{meaning}"), term=fit.terms[places[own]]),
+        )
+        for own, meaning in meanings.items()
+    ]
+
+
+def following(fit: Fit) -> Iterator[tuple[Message, Node]]:
+    """Results that go with a ready-made curve, as trees of the coefficients' places."""
+    kind, places = _recognised(fit)
+    for meaning, formula in _FOLLOWING.get(kind or "", {}).items():
+        tree = substitute(expression(formula), {name: Name(str(place)) for name, place in places.items()})
+        if evaluate(tree, coefficient_values(fit)) > 0:
+            yield Message(f"meanings.{meaning}"), tree
+
+
+def negative_notices(fit: Fit) -> list[Notice]:
+    if fit.problem.model.formula is None:
+        return []
+    kind, places = _recognised(fit)
+    positive = {places[name] for name in _POSITIVE.get(kind or "", ())}
+    negative = [
+        term
+        for place, (term, value) in enumerate(zip(fit.terms, fit.coefficients, strict=True))
+        if (place in positive or _POSITIVE_BY_NAME.fullmatch(term)) and _or_nan(value) < 0
+    ]
+    if fit.problem.y.extent[1] <= 0:  # a rate of loss
+        negative = [term for term in negative if not term.lower().endswith("max")]
+    if not (negative := [term for term in negative if term in fit.problem.unknowns]):
+        return []
+    bounds = {name: ":".join(map(_typed, ends)) for name, ends in fit.problem.model.bounds.items()}
+    cure = Cure("lab.keep_positive", bounds=tuple((bounds | dict.fromkeys(negative, "0:")).items()))
+    return [Notice("lab.negative", cure, names=negative)]
+
+
+@np.errstate(all="ignore")
+def may_be_open(fit: Fit) -> bool:
+    """A quick test that spares most fits a profile."""
+    if fit.estimator == "exact" or not fit.converged:
+        return False
+    errors = np.sqrt(fit.covariance.diagonal())
+    return bool((np.abs(np.triu(fit.covariance / np.outer(errors, errors), 1)) > _VALLEY).any())
+
+
+def open_notices(fit: Fit, intervals: Sequence[Interval]) -> list[Message]:
+    ends = zip(fit.terms, fit.standard_errors, intervals, strict=True)
+    unbounded = [term for term, error, pair in ends if error and any(map(math.isinf, pair))]
+    return [Message("nonlinear.left_open", names=unbounded)] if unbounded else []
+
+
+def _carried(fit: Fit, tree: Node, intervals: Sequence[Interval]) -> Interval:
+    """Its one parameter's interval, put through the formula. Past a pole, as at a rate of 0, it is open."""
+    (place,), values = names(tree), coefficient_values(fit)
+    value, ends = evaluate(tree, values), intervals[int(place)]
+    rising = evaluate(derivative(tree, place), values) > 0
+    low, high = (float(evaluate(tree, {place: end})) for end in (ends if rising else ends[::-1]))
+    return -math.inf if low > value else low, math.inf if high < value else high
+
+
+def _recognised(fit: Fit) -> tuple[str | None, dict[str, int]]:
+    """The ready-made curve that the formula is, in whatever letters, and its parameters' places."""
+    formula = fit.problem.model.formula
+    kind = _by_shape().get(_shape(formula)) if formula else None
+    return kind, {name: place for place, name in enumerate(parse(PRESETS[kind]).parameters)} if kind else {}
+
+
+@cache
+def _by_shape() -> dict[Node, str]:
+    return {_shape(parse(formula)): kind for kind, formula in PRESETS.items()}
+
+
+def _shape(formula: Formula) -> Node:
+    return substitute(formula.tree, {name: Name(str(place)) for place, name in enumerate(formula.parameters)})
+
+
+def _typed(end: float) -> str:
+    return repr(end) if math.isfinite(end) else ""
+
+
+def _or_nan(value: float | None) -> float:
+    return math.nan if value is None else value

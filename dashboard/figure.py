@@ -1,0 +1,60 @@
+"""The fit's chart on the page, and the one panel that sets it up for every view and file."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from sixfit.answers.axes import spans_decades
+from sixfit.answers.error_bars import has_replicates
+from sixfit.present.charts import Spec
+from sixfit.present.figure import STRIP_HEIGHT, above_strip, has_strip, residual_strip, styled
+
+from .widgets import bound
+from .work import Work
+
+_AXIS_HEIGHT = 45
+
+
+def show_figure(work: Work, chart: Spec, draw: Callable[[Spec], object]) -> None:
+    fit = work.results.reported.fit
+    chart = styled(chart, fit, work.analysis)
+    if not has_strip(fit, work.analysis):
+        draw(chart)
+        return
+    draw(above_strip(chart))
+    st.vega_lite_chart(residual_strip(chart, fit, work.t), height=STRIP_HEIGHT + _AXIS_HEIGHT)
+
+
+def show_settings(work: Work) -> None:
+    """A switch appears where the table gives it a use, or while it is on."""
+    problem, analysis, source, t = work.fit.problem, work.analysis, work.source, work.t
+    one_x = len(problem.x) == 1
+
+    def uses() -> dict[str, bool]:
+        return {
+            "log_x": one_x and spans_decades(problem.x[0]),
+            "log_y": spans_decades(problem.y),
+            "error_bars": one_x and not problem.model.sigma and has_replicates(problem),
+            "residual_strip": one_x and not work.results.many,
+        }
+
+    def tied(field: str, value: object) -> dict[str, Any]:
+        def apply(given: str | bool) -> None:
+            source.change(**{field: given if isinstance(given, bool) else given.strip() or None})
+
+        return bound(source.key(field), value, apply)
+
+    useful = work.once("figure_uses", uses)
+    with st.expander(
+        t("figure.panel_with_log" if useful["log_x"] else "figure.panel"), key="figure", on_change="rerun"
+    ):
+        with st.container(horizontal=True):
+            for field, use in useful.items():
+                if use or getattr(analysis, field):
+                    st.toggle(t(f"figure.{field}"), **tied(field, getattr(analysis, field)))
+        hints = {"title": "", "x_title": problem.x[0].name if one_x else "", "y_title": problem.y.name}
+        for column, (field, hint) in zip(st.columns(3), hints.items(), strict=True):
+            column.text_input(
+                t(f"figure.{field}"), placeholder=hint, **tied(field, getattr(analysis, field) or "")
+            )

@@ -1,0 +1,85 @@
+"""A laboratory's results in the workbook, the report and the pictures."""
+
+import io
+import re
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from commanding import csv
+from office import recalculate
+
+from sixfit.analysis.choices import Analysis
+from sixfit.analysis.examples import EXAMPLES
+from sixfit.analysis.opening import open_table
+from sixfit.analysis.results import run
+from sixfit.base.messages import Translator
+from sixfit.export.pictures import figure, svg
+from sixfit.export.report import report
+from sixfit.export.workbook import workbook
+from sixfit.reading.reader import read_table
+
+X = np.repeat([0.0, 2, 5, 10, 50, 100], 3)
+Y = np.round(5 + 20 * X + np.random.default_rng(4).normal(0, 4, 18), 2)
+NAMES = [*["Std"] * 18, "QC", "QC", "U1", "U1", "Horse", "Horse", "1.5"]
+CALIBRATION = csv("Sample,conc,area", NAMES, [*X, 8, 8, *[""] * 5], [*Y, 160, 171, 700, 710, 20, 1500, 2500])
+FIGURE = {"log_x": True, "error_bars": True, "residual_strip": True, "title": "=Data!A1", "x_title": "dose"}
+
+
+def example(name, **changes):
+    found = next(each for each in EXAMPLES if each.id == name)
+    return run(read_table(found.table("en").encode()), found.analysis.changed(**changes))
+
+
+@pytest.fixture(scope="module")
+def cases():
+    derive = (("x0", "-intercept/slope"),)
+    return [
+        run(read_table(CALIBRATION.encode()), Analysis(validate=True, derive=derive, **FIGURE)),
+        example("elisa", validate=True, derive=(("EC90", "c*9^(1/b)"),), **FIGURE),
+        example("pendulum", predict=("0.5",), inverse=("3",), new_weight="0.02", residual_strip=True),
+        example("pendulum", model="power", derive=(("k", "a^2/b"),), predict=("0.5",), new_weight="0.02"),
+    ]
+
+
+def test_the_formulas_give_the_stored_values(cases, tmp_path):
+    contents = [workbook(results) for results in cases]
+    books = recalculate(tmp_path, [openpyxl.load_workbook(io.BytesIO(each)) for each in contents])
+    for number, (content, book) in enumerate(zip(contents, books, strict=True)):
+        stored = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+        for sheet in ("Summary", "Results"):
+            for cell in (cell for row in stored[sheet].iter_rows() for cell in row):
+                found, where = book[sheet][cell.coordinate].value, (number, sheet, cell.coordinate)
+                if isinstance(cell.value, float | int):
+                    assert found == pytest.approx(cell.value, rel=1e-5, abs=1e-9), where
+                elif sheet == "Results" or cell.column > 4:
+                    assert (found or "").strip() == (cell.value or "").strip(), where
+
+
+def test_everything_survives_an_upload(cases):
+    for results in cases:
+        again = run(*open_table(workbook(results), {}))
+        assert again.fit.standard_errors == pytest.approx(results.fit.standard_errors)
+        assert again.fit.chi_square == pytest.approx(results.fit.chi_square)
+        for field in ("derive", "validate", *FIGURE):
+            assert getattr(again.analysis, field) == getattr(results.analysis, field)
+        if found := results.answers.inverses:
+            back = again.answers.inverses
+            assert np.c_[back.x, *back.interval] == pytest.approx(
+                np.c_[found.x, *found.interval], nan_ok=True
+            )
+
+
+def test_the_picture_the_report_and_the_excel_chart_follow_the_settings(cases):
+    results = cases[1]
+    picture = svg(figure(results, Translator("en")))
+    assert {"=Data!A1", "dose", "Residual", "0", "100"} <= set(re.findall(r">([^<>]+?) ?</", picture))
+    assert "symlog scale" in picture
+    assert all(words in report(results) for words in ("EC50 (c)", "EC90", "Limit of detection", "QC samples"))
+    with zipfile.ZipFile(io.BytesIO(workbook(results))) as package:
+        charts = [package.read(name).decode() for name in package.namelist() if "charts/chart" in name]
+    assert sum("<c:logBase" in chart for chart in charts) == 2
+    assert any(
+        "<c:errBars>" in chart and "=Data!A1</c:v>" in chart and "dose</c:v>" in chart for chart in charts
+    )
