@@ -61,7 +61,7 @@ def holds_its_values(table: "Table", column: "Column", rows: Mask) -> bool:
     """Whether these cells hold, for Excel, the very numbers that were read."""
     if days_behind(table, column) or column.sampled.periods or _passes_midnight(column):
         return False
-    if column.position >= file_width(table):
+    if column.position >= file_width(table) or column.reads_other_cells:
         return False
     if (stored := column.stored_as_values) is not None:
         return bool(stored[rows].all())
@@ -71,7 +71,7 @@ def holds_its_values(table: "Table", column: "Column", rows: Mask) -> bool:
 
 def converted(table: "Table", column: "Column", cell: str) -> str | None:
     """The column's value from `cell` alone, fit to stand anywhere in a formula. None if there is no way."""
-    if column.position >= file_width(table):
+    if column.position >= file_width(table) or column.reads_other_cells:
         return None
     sample = evenly_spaced(len(column.values), _CELLS_TRIED)
     sample = sample[np.isfinite(column.values[sample])]

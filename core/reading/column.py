@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
-from ..base.display import CALENDAR_KINDS, Kind, in_full, shown
+from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind, in_full, shown
 from ..base.errors import InputError
 from ..base.locales import date_order, decimal_mark
 from ..base.messages import Message
@@ -172,6 +172,13 @@ class Column:
             example = self.text(known[-1]) if len(known) else "1.5"
             raise InputError(key, column=self.name, text=_shortened(text), example=example)
         return values
+
+    @property
+    def reads_other_cells(self) -> bool:
+        """Whether a value takes more than its own cell: one above it, or a count of the clock's rounds."""
+        if (dates := self._reading.dates) and dates.period:
+            return bool(dates.period < SECONDS_A_DAY or np.nanmax(self.values) - np.nanmin(self.values) >= 1)
+        return bool((dates and dates.minutes_first) or (np.diff(self._rows) <= 0).any())
 
     def filled_down(self, sources: Integers) -> "Column":
         """With each row's cell taken from the row of the table that `sources` gives."""

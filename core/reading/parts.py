@@ -81,6 +81,10 @@ class Part(Column):
             return None
         return self._picked(lambda whole: whole.stored_as_values)
 
+    @property
+    def reads_other_cells(self) -> bool:
+        return any(whole.reads_other_cells for whole in self.wholes)
+
     def written_like(self, pattern: str) -> Mask:
         return self._picked(lambda whole: whole.written_like(pattern))
 

@@ -8,6 +8,7 @@ from reading.files import table_of, workbook
 
 from sixfit import InputError
 from sixfit.problem.choosing import choose
+from sixfit.problem.conversions import converted, holds_its_values
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,13 @@ def test_merged_cells_share_their_x():
     rows = [["x", "y"], [1, 0.1], [None, 0.11], [2, 0.2], [4, 0.41], [None, 0.3]]
     data = choose(table_of(workbook(lambda book: book["S"].merge_cells("A2:A3"), S=rows)))
     np.testing.assert_array_equal(data.x[0].values, [1, 1, 2, 4, np.nan])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["11:00", "12:00", "1:00", "2:00"], ["20:00", "45:10", "1:30:00", "2:10:00"], ["1", "", "2", ""]],
+)
+def test_no_formula_is_offered_for_a_cell_that_does_not_tell_its_value(cells):
+    table = table_of("x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(cells, [1, 1.1, 5, 5.2], strict=True)))
+    x = choose(table).x[0].column
+    assert (converted(table, x, "A2"), holds_its_values(table, x, np.ones(4, bool))) == (None, False)
