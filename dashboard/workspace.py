@@ -20,6 +20,7 @@ _BELONG_TO = {
     "y": ("inverse",),
 }
 _MOST_UNDONE = 200
+_LONGEST_CORRECTION = 3  # bytes
 Shelf = dict[tuple[str, object], dict[str, Any]]
 
 
@@ -41,6 +42,7 @@ class Source:
     workbook: "Source | None" = None  # the one whose regression this table copies
     _columns: dict[int, str] = field(default_factory=dict)
     _followed: bytes = b""  # the data that had those columns
+    _across: bool = False  # whether the analysis' row numbers count columns
     _shelf: Shelf = field(default_factory=dict)
     _past: deque[tuple[Analysis, Shelf]] = field(default_factory=lambda: deque(maxlen=_MOST_UNDONE))
     _undone: deque[tuple[Analysis, Shelf]] = field(default_factory=deque)
@@ -124,12 +126,12 @@ class Source:
             self.analysis = renamed(self.analysis)
             if self.data != self._followed:  # the file's own headers changed, which no undo takes back
                 self._restate_history(renamed)
-        self._columns, self._followed = now, self.data
+        self._columns, self._followed, self._across = now, self.data, table.read_as.layout == "rows"
 
     def correct(self, data: bytes) -> bool:
         """Takes up text that keeps most of this table's lines, and moves each choice with its row."""
         old, new = self.data.splitlines(), data.splitlines()
-        if 2 * len(set(old) & set(new)) <= len(set(old)):
+        if 2 * len(set(old) & set(new)) <= len(set(old)) and not _a_keystroke_apart(self.data, data):
             return False
         same: dict[int, int] = {}
         retyped: dict[int, int] = {}
@@ -138,11 +140,29 @@ class Source:
             (same if tag == "equal" else retyped).update(rows)
         added = {row: row + len(new) - len(old) for row in self.analysis.edited_rows if row > len(old)}
         # A row that was left out and is now corrected is wanted back.
-        analysis = replace(self.analysis, exclude=self.analysis.exclude - retyped.keys())
-        numbers = same | retyped | added
-        self.data, self.analysis = data, analysis.with_rows_renumbered(numbers)
-        self._restate_history(lambda earlier: earlier.with_rows_renumbered(numbers))
+        corrected = set() if self._across else set(retyped)
+
+        def moved(before: Analysis) -> Analysis:
+            after = replace(before, exclude=before.exclude - corrected).with_rows_renumbered(
+                same | retyped | added
+            )
+            return replace(before, edits=after.edits) if self._across else after
+
+        self.data, self.analysis = data, moved(self.analysis)
+        self._restate_history(moved)
         return True
+
+
+def _a_keystroke_apart(old: bytes, new: bytes) -> bool:
+    """In a table of two lines, one digit changes half of them."""
+    start = _bytes_shared(old, new)
+    end = _bytes_shared(old[start:][::-1], new[start:][::-1])
+    return max(len(old), len(new)) - start - end <= _LONGEST_CORRECTION
+
+
+def _bytes_shared(old: bytes, new: bytes) -> int:
+    differences = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differences, min(len(old), len(new)))
 
 
 @dataclass(eq=False)

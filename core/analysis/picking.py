@@ -18,6 +18,7 @@ from .choices import Analysis
 MOST_TICKS = 200
 _MOST_NUMBERS_TICKED = 20
 _LONGEST_CONDITION = 400
+_EQUALS = ("=", "＝")
 
 
 def typed_in(analysis: Analysis, table: Table, typed: Mapping[tuple[int, int], str]) -> Analysis:
@@ -30,9 +31,11 @@ def typed_in(analysis: Analysis, table: Table, typed: Mapping[tuple[int, int], s
             name, formula = calculated[position].definition
             if number == table.read_as.header_row and text.strip():
                 analysis = with_definition(analysis, name, text.strip(), formula)
-            elif text.strip():
+            elif text.startswith(_EQUALS):
                 analysis = with_definition(analysis, name, name, text)
-        elif position not in taken and text.startswith(("=", "＝")) and columns_named(text):
+            elif text.strip():
+                raise InputError("data.calculated_cell", column=name)
+        elif position not in taken and text.startswith(_EQUALS) and columns_named(text):
             analysis = with_definition(analysis, None, "", text)
         elif text == in_file(table, row, at):
             edits.pop(address_of(row, at), None)

@@ -21,7 +21,9 @@ ROLES = (
 
 
 def holders(analysis: Analysis, role: Role) -> tuple[str, ...]:
-    value = analysis.weight_column if role.field == "weights" else getattr(analysis, role.field)
+    if role.field == "weights" and analysis.weight_rule:
+        return ()
+    value = getattr(analysis, role.field)
     return value if isinstance(value, tuple) else tuple(filter(None, [value]))
 
 

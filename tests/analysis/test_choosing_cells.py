@@ -14,7 +14,10 @@ from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
 from sixfit.analysis.results import run
 from sixfit.analysis.saving import Saved
+from sixfit.base.messages import Translator
 from sixfit.export.workbook import workbook
+from sixfit.present.charts import fit_chart
+from sixfit.present.residual_plots import diagnostic_charts
 
 LOTS = """lot,day,t [s],area (m²),flag
 A,2025-01-30,1,5.1,
@@ -171,3 +174,14 @@ def test_any_formula_gives_a_result_or_a_clear_refusal(formula, use):
         assert len(worded) == 2
     else:
         assert result["n"] + len(result["skipped"]) == 7
+
+
+def test_a_thinned_chart_keeps_the_rows_that_are_named():
+    results = results_of("\n".join(f"{x},{x + x % 7}" for x in range(1, 9001)).encode())
+
+    def drawn(named):
+        fit = fit_chart(results.fit, Translator("en"), named=named)
+        charts = [fit, *diagnostic_charts(results.diagnosis, Translator("en"), named)]
+        return [4503 in {point["row"] for point in chart["datasets"]["points"]} for chart in charts]
+
+    assert (any(drawn([])), all(drawn([4503]))) == (False, True)

@@ -3,6 +3,7 @@
 import io
 from functools import cache
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -11,6 +12,7 @@ from sixfit import InputError
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.examples import EXAMPLES
 from sixfit.analysis.picking import typed_in
+from sixfit.analysis.preparing import prepared
 from sixfit.base.display import address_of
 from sixfit.base.messages import Translator
 from sixfit.dashboard.workspace import Source
@@ -126,3 +128,21 @@ def test_formulas_follow_a_header_that_is_translated():
     source.data = "時間,y\n1,3\n2,5\n".encode()
     table_of(source)
     assert (source.analysis.where, source.analysis.calculated) == (("[時間]>0",), (("z", "[時間]*[y]"),))
+
+
+def test_a_table_of_two_lines_keeps_its_work_when_a_digit_changes():
+    source = Source("t", b"x,1,2,3,4\ny,2,4,9,8\n")
+    source.change(edits=(("B2", "2.5"),), exclude=frozenset({4}))
+    table_of(source)
+    assert source.correct(b"x,1,2,3,4\ny,2,5,9,8\n")
+    assert (source.analysis.edits, source.analysis.exclude) == ((("B2", "2.5"),), {4})
+
+
+def test_a_formula_typed_in_the_sheet_fills_its_column_and_a_value_does_not_replace_it():
+    table = read_table(b"x,y\n1,3\n2,5\n")
+    analysis = typed_in(Analysis(), table, {(2, 2): "=[y]-[x]"})
+    table = prepared(table, analysis)
+    assert table.columns[2].values.tolist() == [2, 3]
+    assert typed_in(analysis, table, {(1, 2): "gap"}).calculated == (("gap", "[y]-[x]"),)
+    with pytest.raises(InputError, match="is calculated"):
+        typed_in(analysis, table, {(2, 2): "7"})

@@ -36,3 +36,15 @@ def test_a_calculated_column_follows_its_inputs(tmp_path):
     assert [cell.value for cell in changed["Data"]["B"][1:]] == pytest.approx([8.5, 21, 38.21, 98.01])
     slope = results_of(TABLE.replace(",20,", ",30,").encode(), **choices).fit.coefficients[1]
     assert pytest.approx(slope) in [value for row in changed["Summary"].values for value in row]
+
+
+def test_a_calculated_category_is_exported_as_its_values():
+    data, calculated = b"x,y\n1,2\n2,4\n3,16\n4,18\n5,21\n", (("side", 'IF([x]<3,"early","late")'),)
+    exported = workbook(results_of(data, calculated=calculated, x=("x", "side"), y="y"))
+    assert [row[1] for row in openpyxl.load_workbook(io.BytesIO(exported))["Data"].values][1:] == [
+        0,
+        0,
+        1,
+        1,
+        1,
+    ]

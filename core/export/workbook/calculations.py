@@ -20,13 +20,19 @@ _ROW = "\0"  # no formula can hold it
 class Calculations:
     def __init__(self, problem: Problem, variables: Sequence[Variable]) -> None:
         self._used, self._first = np.flatnonzero(problem.used), len(variables)
-        self._places = {variable.name: place for place, variable in enumerate(variables)}
+        # Not a category's 0/1 column or the like, which is made from its column and does not hold it.
+        held = {
+            place: each.column
+            for place, each in enumerate(variables)
+            if each.column and np.array_equal(each.values, each.column.values[self._used])
+        }
+        self._places = {column.name: place for place, column in held.items()}
         self.inputs: list[Variable] = []
         # By the variable's place, XML with {0} for the row.
         self.formulas = {
-            place: self._xml_of(variable.column.formula)
-            for place, variable in enumerate(variables)
-            if isinstance(variable.column, Calculated)
+            place: self._xml_of(column.formula)
+            for place, column in held.items()
+            if isinstance(column, Calculated)
         }
 
     def cells(self, rows: slice, looks: Sequence[str]) -> list[str]:

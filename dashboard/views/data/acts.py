@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import streamlit as st
-
 from sixfit.analysis import picking
 from sixfit.analysis.roles import with_role
-from sixfit.base.notices import Notice
+from sixfit.base.errors import InputError
 from sixfit.present.own_sheet import OwnSheet
 from sixfit.reading.editing import upright
 
@@ -60,10 +58,7 @@ def _type(act: dict[str, Any], source: Source, sheet: OwnSheet) -> None:
         count = sum(map(len, act["texts"]))
         cells = (((row, at), text) for row, line in lines for at, text in enumerate(line, act["column"]))
     if count > MOST_CELLS_TYPED:
-        st.session_state["about_typing"] = Notice(
-            "data.too_many_cells", level="error", limit=MOST_CELLS_TYPED
-        )
-        return
+        raise InputError("data.too_many_cells", limit=MOST_CELLS_TYPED)
     typed = dict(cells)
     if any(upright(sheet.table, *place)[1] not in sheet.columns and text for place, text in typed.items()):
         pin_guesses(source, sheet)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from sixfit.analysis.picking import ticks_of
 from sixfit.analysis.roles import ROLES, holders, takes_several
+from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
 from sixfit.present.own_sheet import COLUMNS, ROWS, OwnSheet
 
@@ -45,7 +46,10 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
             elif act["do"] == "list":
                 looking["listed"] = act["position"]
             else:
-                carry_out(act, source, sheet)
+                try:
+                    carry_out(act, source, sheet)
+                except InputError as error:
+                    st.session_state["about_typing"] = error.message
         if source.analysis is not before:
             keep()
             st.rerun()
