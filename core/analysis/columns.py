@@ -14,6 +14,7 @@ from ..problem.groups import MAX_SERIES, Groups
 from ..reading import Column, Table
 from ..reading.parts import Labels, labels_of
 from .choices import Analysis
+from .offers import grouping_columns
 
 _ONE_FIT = Cure("many.cure_one_fit", by=None)
 
@@ -51,7 +52,8 @@ def _categories(table: Table, analysis: Analysis) -> dict[str, Variable]:
             continue  # likelier to be numbers that could not be read, as `choose` will say
         if labels is None:
             cure = Cure("many.cure_for_each", by=column.name, x=tuple(w for w in analysis.x if w != word))
-            raise InputError("many.too_many_levels", cure, column=column.name, limit=MAX_LEVELS)
+            cures = [cure] if column in grouping_columns(table) else []
+            raise InputError("many.too_many_levels", *cures, column=column.name, limit=MAX_LEVELS)
         values = np.where(labels.codes < 0, np.nan, labels.codes)
         found[word] = Variable(
             column.name, values, column=column, category=Category(column.name, labels.names)

@@ -1,5 +1,7 @@
 """The periods that follow the data, stepping as the data do."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..base.arrays import Floats
@@ -34,8 +36,13 @@ def periods_after(data: Data, count: int) -> Floats:
     if len(data.x) > 1 or x.category:
         raise InputError("seasons.ahead_one_x")
     known = np.unique(x.values[np.isfinite(x.values) & np.isfinite(data.y.values)])[-_LOOKED_AT:]
-    steps = np.arange(1, count + 1)
-    if x.kind in CALENDAR_KINDS and known[0] > 60 and known[-1] < 2e6 and len(known) > 1:
+    return _after(tuple(known.tolist()), x.kind in CALENDAR_KINDS, count)
+
+
+@lru_cache(maxsize=1)  # many series mostly have the same periods
+def _after(periods: tuple[float, ...], dated: bool, count: int) -> Floats:
+    known, steps = np.array(periods), np.arange(1, count + 1)
+    if dated and known[0] > 60 and known[-1] < 2e6 and len(known) > 1:
         time_of_day = known % 1
         if np.ptp(time_of_day) < 1e-9:
             days = moments_of(np.floor(known)).astype("M8[D]")

@@ -20,19 +20,21 @@ def report_of_many(results: Results, t: Translator, file: str | None) -> str:
     fits, comparison = results.fits, results.comparison
     table, left_out = fits.groups.data.table, left_out_table(fits.whole, _MOST_ROWS)
     sections = sections_of_all(results, calibration_sections)
+    alone = [notice for notice in results.warnings if notice.key == "many.shown_alone"]
     return document(
         "many.html",
         t("many.title", y=[y.name for y in fits.groups.ys]),
         [file, table.read_as.sheet if table else None],
         t,
         lead=[overview(results), *filter(None, [results.listing.many.difference])],
-        warnings=results.warnings,
+        warnings=[notice for notice in results.warnings if notice not in alone],
         series=series_table(results, brief=True, forecasts=False).first(_MOST_ROWS),
         chart=embedded(svg(chart_of_all(results, t))),
         drawn=panels_note(results),
         answers=[part for section in sections for part in section.parts(_MOST_ROWS)],
         opened=t("many.opened", name=fits.names[results.opened]),
-        methods=headline_html(results.fit, t)
+        methods=notes_html(alone, t)
+        + headline_html(results.fit, t)
         + verdict_html(comparison, t)
         + comparison_html(comparison, t)
         + notes_html([*method_notes(comparison), *results.remarks], t),

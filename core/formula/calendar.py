@@ -1,6 +1,7 @@
 """The parts of a date that seasons are made from. No typed name can spell these functions."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,18 @@ from ..base.serials import moments_of
 
 MONTH, MONTH_OF_COUNT, QUARTER, WEEKDAY = "#month", "#month_of_count", "#quarter", "#weekday"
 _LAST_SERIAL = 2_958_465
+_CYCLE = 146_097  # days
 
 
 def _month(serials: Any) -> Any:
     dated = np.abs(serials) <= _LAST_SERIAL
-    months = moments_of(np.where(dated, serials, 0.0)).astype("M8[M]").astype(np.int64)
-    return np.where(dated, months % 12 + 1, np.nan)
+    return np.where(dated, _months()[np.floor(np.where(dated, serials, 0)).astype(np.int64) % _CYCLE], np.nan)
+
+
+@cache
+def _months() -> Any:
+    """By serial number, for the 400 years after which the calendar repeats."""
+    return moments_of(np.arange(_CYCLE, 2.0 * _CYCLE)).astype("M8[M]").astype(np.int64) % 12 + 1
 
 
 # Each with the same in Excel. Monday is weekday 1.

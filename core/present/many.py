@@ -130,10 +130,11 @@ def sections_of_all(
 def _stacked(results: Results, sections: dict[int, Section], at_most: int | None) -> list[Part]:
     tables: dict[str, list[tuple[int, Tabular]]] = {}
     notes: dict[str, dict[int, Message]] = {}
-    rows = 0
+    rows = done = 0
     for index, section in sections.items():
-        if at_most is not None and rows > at_most and section.key != "predictions":
+        if at_most is not None and rows >= at_most:
             break
+        done += 1
         for part in section.parts(at_most):
             if isinstance(part, Tabular):
                 tables.setdefault(repr(part.title), []).append((index, part))
@@ -145,7 +146,9 @@ def _stacked(results: Results, sections: dict[int, Section], at_most: int | None
         named = [Message("many.about", name=results.fits.names[i], notice=note) for i, note in found.items()]
         same = len(found) > 1 and len({note.text() for note in found.values()}) == 1
         parts += [next(iter(found.values()))] if same else named
-    return [part.first(at_most) if at_most and isinstance(part, Tabular) else part for part in parts]
+    if done < len(sections):
+        parts.append(Message("many.first_series", shown=done, count=len(sections)))
+    return parts
 
 
 def _joined(results: Results, tables: Sequence[tuple[int, Tabular]]) -> Tabular:
