@@ -29,6 +29,8 @@ def shared_terms(words: Sequence[str], fits: Sequence[Fit]) -> tuple[str, ...]:
     problem = fits[0].problem
     offered = shareable(problem)
     known = {name: [name] for names in offered.values() for name in names} | offered
+    if problem.model.formula is None and "slope" not in known:  # of every x, or every power of it
+        known["slope"] = list(offered)[problem.has_constant :]
     spelled = {word.casefold(): names for word, names in known.items()}
     if unknown := [word for word in words if word.strip().casefold() not in spelled]:
         raise InputError("many.unknown_shared", SHARE_NOTHING, names=unknown, known=list(offered))

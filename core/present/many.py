@@ -136,11 +136,11 @@ def _stacked(results: Results, sections: dict[int, Section], at_most: int | None
             break
         done += 1
         for part in section.parts(at_most):
-            if isinstance(part, Tabular):
+            if not isinstance(part, Tabular):
+                notes.setdefault(part.key, {})[index] = part
+            elif part.rows:
                 tables.setdefault(repr(part.title), []).append((index, part))
                 rows += len(part.rows)
-            else:
-                notes.setdefault(part.key, {})[index] = part
     parts: list[Part] = [_joined(results, found) for found in tables.values()]
     for found in notes.values():
         named = [Message("many.about", name=results.fits.names[i], notice=note) for i, note in found.items()]
