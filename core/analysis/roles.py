@@ -10,13 +10,17 @@ class Role:
     field: str  # of `Analysis`. Its words are the messages `data.role_<field>` and `data.mark_<field>`
     colour: str
     numeric: bool = True  # whether it needs a column of numbers
+    of_unknowns: bool = False  # whether it has a use only where rows have a y and a blank x
 
 
 ROLES = (
     Role("x", "#9459d1", numeric=False),
     Role("y", "#2f7ed8"),
     Role("weights", "#d98e04"),
+    Role("sigma", "#c2571a"),
     Role("by", "#0f8b8d", numeric=False),
+    Role("sample", "#b0457b", numeric=False, of_unknowns=True),
+    Role("dilution", "#6b7a1f", of_unknowns=True),
 )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..analysis.choices import Analysis
 from ..analysis.results import Results
-from ..analysis.roles import ROLES, holders
+from ..analysis.roles import ROLES, Role, holders
 from ..base.arrays import Integers
 from ..base.display import Kind, address_of, place_of, rounded, shown
 from ..base.errors import InputError
@@ -65,6 +65,12 @@ class OwnSheet:
             "records": {number - 1: state for number, state in states.items()},
             "fields": {at: self._field(self.columns[at]) for at in fields if at in self.columns},
         }
+
+    @property
+    def roles(self) -> list[Role]:
+        """Those that a column has, or could have a use for."""
+        unknowns = self.data is not None and bool((self.data.x[0].blank & ~self.data.y.blank).any())
+        return [role for role in ROLES if unknowns or not role.of_unknowns or holders(self.analysis, role)]
 
     def _extent(self) -> tuple[int, int]:
         """With room to type a new row or column."""

@@ -12,7 +12,8 @@ from sixfit import InputError
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.examples import EXAMPLES
 from sixfit.analysis.picking import typed_in
-from sixfit.analysis.preparing import prepared
+from sixfit.analysis.preparing import columns_of, prepared
+from sixfit.analysis.roles import ROLES, with_role
 from sixfit.base.display import address_of
 from sixfit.base.messages import Translator
 from sixfit.dashboard.workspace import Source
@@ -146,3 +147,17 @@ def test_a_formula_typed_in_the_sheet_fills_its_column_and_a_value_does_not_repl
     assert typed_in(analysis, table, {(1, 2): "gap"}).calculated == (("gap", "[y]-[x]"),)
     with pytest.raises(InputError, match="is calculated"):
         typed_in(analysis, table, {(2, 2): "7"})
+
+
+def test_a_column_has_one_role_and_only_useful_roles_are_offered():
+    analysis = Analysis(x=("a",), y=("b",), weights="c")
+    assert with_role(analysis, "a", "y") == Analysis(x=("b",), y=("a",), weights="c")
+    assert with_role(analysis, "c", "sigma") == Analysis(x=("a",), y=("b",), sigma="c")
+    assert with_role(analysis, "d", "sigma") == Analysis(x=("a",), y=("b",), sigma="d")
+    assert with_role(analysis, "c", "x", joining=True) == Analysis(x=("a", "c"), y=("b",))
+    for last_row, offered in ((b"3,7,1", False), (b",7,1", True)):
+        table = read_table(b"a,b,c\n1,3,1\n2,5,1\n" + last_row)
+        roles = OwnSheet(table, analysis, columns_of(table, analysis), None).roles
+        assert ("dilution" in [role.field for role in roles]) == offered
+    for role in ROLES:
+        assert all(Translator("ja")(f"data.{word}_{role.field}") for word in ("role", "mark"))

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from sixfit.analysis.picking import ticks_of
-from sixfit.analysis.roles import ROLES, holders, takes_several
+from sixfit.analysis.roles import holders, takes_several
 from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
 from sixfit.present.own_sheet import COLUMNS, ROWS, OwnSheet
@@ -75,7 +75,7 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
                 and bool(holders(analysis, role))
                 and t(f"data.join_{role.field}"),
             }
-            for role in ROLES
+            for role in sheet.roles
         ],
         "words": {word: t(f"data.{word}") for word in _WORDS.split()},
     }
