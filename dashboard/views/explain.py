@@ -23,6 +23,8 @@ _MOST_FINDINGS = 20
 def show_check(source: Source, t: Translator) -> None:
     """It needs no fit, so it stands even where the chosen cells give none."""
     audit = source.audit
+    if isinstance(audit, Notice) and not source.sheets:  # the reader's own refusal follows
+        return
     if not isinstance(audit, Audit):
         show_notes([audit or Message("audit.upload_one")], t, "remark")
         return

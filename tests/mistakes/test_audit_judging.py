@@ -236,6 +236,8 @@ SOUND = {
         column("E16", ["=SLOPE(B16:B27,A16:A27)"]),
     ),
     "saturated end": steps(column("B12", [49.1, 49.3]), formula("=SLOPE(B2:B10,A2:A10)")),
+    "pasted forecasts": steps(typed([30, INTERCEPT + 30 * SLOPE]), formula(f"=SLOPE({YS},{XS})")),
+    "a range of new x": steps(new_x, fill("E2", f"=FORECAST($D$2:$D$4,{YS},{XS})", 3)),
     "zero dropped": steps(column("A2", [0]), formula("=SLOPE(B3:B13,A3:A13)")),
     "training rows": lambda m: m.report(x[:8], y[:8]),
     "own past": formula("=SLOPE(B3:B13,B2:B12)"),

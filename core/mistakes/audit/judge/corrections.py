@@ -26,6 +26,8 @@ def sample(run: Sequence[Each]) -> list[Each]:
 
 def in_cell(book: Book, place: Place, formula: Node) -> Difference | None:
     """The cell's stored value beside what this formula would give there; of an array, its worst cell."""
+    if place not in book.sheet(place.sheet).arrays:
+        formula = rewritten(formula, lambda node: _intersected(node, place))
     try:
         right = evaluate(book, formula, place).numbers
     except Unfollowed:
@@ -40,6 +42,16 @@ def in_cell(book: Book, place: Place, formula: Node) -> Difference | None:
             shown = value.code if isinstance(value, Error) else value
             differences.append(Difference(Message("audit.of_cell", cell=cell.address), shown, number))
     return worst(differences)
+
+
+def _intersected(node: Node, place: Place) -> Node:
+    """Outside an array formula, FORECAST takes from a range of new x the one in its own row or column."""
+    match node:
+        case Call("FORECAST" | "FORECAST.LINEAR", (Ref(is_cell=False) as new, *known)):
+            area = new.area(place)
+            across = area.shape[0] == 1
+            return call(node.function, Ref.to(area.over(place.area.span(across), across)), *known)
+    return node
 
 
 def worst(differences: Sequence[Difference | None]) -> Difference | None:

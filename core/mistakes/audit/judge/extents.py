@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from ....base.arrays import Floats
 from ....base.messages import Message
 from ..book.evaluation import evaluate
 from ..book.places import Area
@@ -17,6 +18,7 @@ from .surroundings import cell_at, data_after, is_datum, is_monotonic, numbers_o
 _LARGEST_SLIP = 3  # rows; ranges farther apart are taken to be laid out so
 _MOST_LEFT_OUT = 0.25  # of the data; more is a choice
 _MOST_SIBLINGS = 100
+_MOST_DECIMALS = 6  # of a measurement
 _OFF_THE_LINE = 5  # standard errors
 _TRAINING = re.compile(r"train|hold.?out|validat|test|訓練|学習|検証", re.IGNORECASE)
 
@@ -174,6 +176,13 @@ def _continue_the_fit(regression: Regression, rest: range) -> bool:
         return False
     with np.errstate(all="ignore"):
         observed = numbers_over(regression, y, rest)[:, 0]
+        # Values with endless decimals after rounded ones are forecasts that were pasted in.
+        if _are_rounded(fit.problem.y.values) and not _are_rounded(observed):
+            return False
         misses = (np.log(observed) if fit.curve.logarithmic else observed) - fit.curve.mean_at(list(new_x.T))
         errors = (fit.residual_sd or 0) * np.hypot(1, fit.curve.spread(list(new_x.T)))
     return bool((np.abs(misses) <= _OFF_THE_LINE * errors + 1e-9 * np.abs(observed)).all())
+
+
+def _are_rounded(values: Floats) -> bool:
+    return bool(np.allclose(values, values.round(_MOST_DECIMALS), 1e-13, 0))
