@@ -20,17 +20,39 @@ from ..problem.seasons import NO_SEASON
 from .choices import Analysis
 from .reading_lines import readings_on
 
+Reader = Callable[[Analysis, Data], dict[str, Any]]
+_MOST_LINES_SIFTED, _MOST_SLIPS_NAMED = 200, 3
+
 
 def questions_of(analysis: Analysis, data: Data) -> tuple[Questions, list[Notice]]:
-    """With an error for each sort that cannot be read: a slip in one does not hold up the rest."""
+    """With an error for what cannot be read: one slip does not hold up the rest."""
     settings = {name: getattr(analysis, name) for name in ("readings", "confidence", "tolerance", "validate")}
     questions, slips = Questions(**settings), []
     for read in _READERS:
         try:
-            questions = replace(questions, **read(analysis, data))
+            given = read(analysis, data)
         except InputError as error:
-            slips.append(error.message)
+            given, found = _line_by_line(read, analysis, data)
+            slips += found or [error.message]
+        questions = replace(questions, **given)
     return questions, slips
+
+
+def _line_by_line(read: Reader, analysis: Analysis, data: Data) -> tuple[dict[str, Any], list[Notice]]:
+    """What the sound lines ask, and what is wrong with the others."""
+    field = _TYPED_IN_LINES.get(read, "")
+    lines, sound, slips = getattr(analysis, field, ()), [], {}
+    if not 1 < len(lines) <= _MOST_LINES_SIFTED:
+        return {}, []
+    for line in lines:
+        try:
+            read(analysis.changed(**{field: (line,)}), data)
+            sound.append(line)
+        except InputError as error:
+            slips[str(error)] = error.message
+    if not (sound and slips):
+        return {}, []
+    return read(analysis.changed(**{field: tuple(sound)}), data), list(slips.values())[:_MOST_SLIPS_NAMED]
 
 
 def _points(analysis: Analysis, data: Data) -> dict[str, Any]:
@@ -55,7 +77,7 @@ def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
         raise InputError("seasons.no_inverse", NO_SEASON)
     typed = readings_on(analysis.inverse, data.y)
     return {
-        "inverse": data.y.parse([each.text for each in typed]).tolist() if typed else [],
+        "inverse": data.y.parse([each.text for each in typed], analysis.locale).tolist() if typed else [],
         "inverse_names": [each.name for each in typed],
         "inverse_dilutions": [each.dilution for each in typed],
     }
@@ -84,7 +106,8 @@ def _new_weight(analysis: Analysis, data: Data) -> dict[str, Any]:
     return {"new_weight": checked_weight(typed_number(analysis.new_weight))}
 
 
-_READERS: tuple[Callable[[Analysis, Data], dict[str, Any]], ...] = (
+_TYPED_IN_LINES: dict[Reader, str] = {_points: "predict", _readings: "inverse"}
+_READERS: tuple[Reader, ...] = (
     _points,
     _readings,
     _sample,

@@ -27,6 +27,10 @@ def figure(results: Results, t: Translator) -> Spec:
     fit, heading = results.fit, results.analysis.title
     lines = title_lines(plain(equation(fit)), _TITLE_WIDTH)
     facts = [f"R² = {rounded(fit.r_squared)}, n = {fit.n:,}", *map(t, thinning_note(fit))]
+    if (weights := fit.problem.weight_variable) and not fit.problem.model.sigma:
+        facts += title_lines(
+            t("report.weights", weights=fit.problem.model.weight_rule or weights.name), _TITLE_WIDTH
+        )
     title = {"text": lines, "subtitle": facts}
     if heading:
         title = {"text": title_lines(heading, _TITLE_WIDTH), "subtitle": [*lines, *facts]}

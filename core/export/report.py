@@ -13,6 +13,7 @@ from ..present.markup import headline_html, notes_html
 from ..present.residual_plots import diagnostic_charts
 from ..present.sections import Part, calibration_sections
 from ..present.side_by_side import comparison_html, method_notes, verdict_html
+from ..present.spelling import formula_with
 from ..present.tables import left_out_table
 from ..problem.account import summary
 from ..problem.model import model_name
@@ -25,9 +26,16 @@ _RESIDUALS_HEIGHT = 150
 
 
 def report(
-    results: Results, answers: Answers | None = None, language: Language = "en", file: str | None = None
+    results: Results,
+    answers: Answers | None = None,
+    language: Language = "en",
+    file: str | None = None,
+    decimal: str = ".",
 ) -> str:
-    """`answers` take the place of those to the analysis's own questions. `file` names the source."""
+    """`answers` take the place of those to the analysis's own questions. `file` names the source.
+
+    `decimal` is the mark in the formula to copy.
+    """
     results = results if answers is None else results.answered(answers)
     if results.many:
         return report_of_many(results, Translator(language), file)
@@ -35,6 +43,7 @@ def report(
     table, left_out = problem.data.table, left_out_table(problem, _MOST_ROWS)
     residuals = [] if has_strip(fit, results.analysis) else diagnostic_charts(results.diagnosis, t)
     sections = (section for section in calibration_sections(results) if section.key != "statistics")
+    formula = formula_to_copy(fit)
     return document(
         "report.html",
         t("report.title", y=problem.y.name, model=model_name(problem.model.name)),
@@ -46,7 +55,7 @@ def report(
             svg(as_set_up(fit_chart(fit, t, results.shown.other_curves, results.answers), results, t))
         ),
         residuals=residuals and embedded(svg(residuals[0] | {"title": None}, _RESIDUALS_HEIGHT)),
-        formula=formula_to_copy(fit),
+        formula=replace(formula, text=formula_with(decimal, formula.text)),
         remarks=[*thinning_note(fit), *results.remarks],
         answers=[part for section in sections for part in section.parts(_MOST_ROWS)],
         statistics=_statistics(results),

@@ -41,6 +41,8 @@ def equation(fit: Fit) -> list[Run]:
     digits = 5 + problem.model.order // 4
     if fit.estimator == "exact" and not any(fit.centres) and fit.exact.y_variation and fit.exact.term_sizes:
         digits += min(max((fit.exact.term_sizes / fit.exact.y_variation.sqrt()).adjusted(), 0), 7)
+    elif any(fit.centres) and not fit.curve.logarithmic:
+        digits += _digits_cancelled_about_centre(fit)
     if problem.seasons:
         trend = _in_own_form(fit, replace(fit.curve, mean=without_seasons(fit.curve.mean)))
         effect = [("·e", False), ("s(x)", True)] if fit.curve.logarithmic else [(" + s(x)", False)]
@@ -51,6 +53,16 @@ def equation(fit: Fit) -> list[Run]:
         return [("y = " + to_excel(substitute(problem.model.formula.tree, values)), False)]
     names = {"x": "x"} if len(problem.x) == 1 else {s: v.name for s, v in problem.variables.items()}
     return [("y = ", False), *_runs(equation_tree(fit), names, digits)]
+
+
+def _digits_cancelled_about_centre(fit: Fit) -> int:
+    """A centre that the user chose may still lie far from the data, as midnight does from a log at ten."""
+    low, high = fit.problem.y.extent
+    x = fit.problem.x
+    if len(x) > 1 or high == low or fit.problem.model.family not in ("linear", "polynomial"):
+        return 0
+    size = abs(float(fit.curve.at([np.array(fit.centres[:1])])[0]) - low) / (high - low)
+    return min(int(math.log10(size)), 7) if 1 < size < math.inf else 0
 
 
 def plain(runs: Sequence[Run]) -> str:

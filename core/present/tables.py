@@ -151,7 +151,7 @@ def recoveries_table(fit: Fit, at_most: int | None = None) -> Tabular:
         problem.rows[indices].tolist(),
         *(_values(variable.values[indices], variable.kind) for variable in (x, y)),
         _values(back, x.kind),
-        [round(share, 2) for share in percent.tolist()],
+        [Value(share, digits=5) for share in percent.tolist()],
     ]
     header = (
         Message("tables.row"),

@@ -31,10 +31,12 @@ def show(work: Work) -> None:
 
     show_heading(t("page.report"))
     show_notes([Message("page.report_about")], t)
-    source = work.source
+    source, decimal = work.source, work.decimal
     file = source.file_name or t(source.example.title if source.example else "page.pasted")
     with st.container(horizontal=True):
-        _download(work, t("page.download_report"), "html", lambda: report(results, None, t.language, file))
+        _download(
+            work, t("page.download_report"), "html", lambda: report(results, None, t.language, file, decimal)
+        )
         _download(work, t("page.download_png"), "png", lambda: png(figure(results, t)))
         _download(work, t("page.download_svg"), "svg", lambda: svg(figure(results, t)))
 

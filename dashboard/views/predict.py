@@ -9,6 +9,7 @@ from sixfit.present.many import sections_of_all
 from sixfit.problem.categories import as_typed, column_names
 
 from ..figure import show_figure
+from ..keeping import workspace
 from ..output import show_notes, show_section
 from ..questions import ask_derived, ask_percent, ask_samples, ask_tolerance, ask_values
 from ..widgets import bound, literal, switch
@@ -22,6 +23,7 @@ _QUESTIONS = {
     "derived": ("derived",),
     "stock": ("safety_stock",),
 }
+_ASKED_BY_LOOKING = {"standards": ("recovery", "validate"), "stock": ("lead_time", "service_level")}
 
 
 def show(work: Work) -> None:
@@ -51,12 +53,25 @@ def show(work: Work) -> None:
     for key in _QUESTIONS[question]:
         if key in sections:
             show_section(sections[key], work)
+    if question in _ASKED_BY_LOOKING:
+        st.button(
+            t("page.drop_answer"),
+            type="tertiary",
+            icon=":material/close:",
+            on_click=_drop,
+            args=(work, question),
+        )
     if question in ("predict", "inverse"):
         opened = work.results.reported
         answers = opened.answers
         chart = work.once("bands", lambda: fit_chart(opened.fit, t, answers=answers), answers, t.language)
         show_figure(work, chart, lambda spec: st.vega_lite_chart(spec, height=320))
         show_notes(thinning_note(work.fit), t)
+
+
+def _drop(work: Work, question: str) -> None:
+    work.source.take(work.source.analysis.without(*_ASKED_BY_LOOKING[question]))
+    workspace().settings["question"] = "predict"
 
 
 def _ask_values(work: Work, question: str) -> None:

@@ -17,7 +17,10 @@ from ..work import Work
 
 def show(work: Work) -> None:
     comparison, t = work.results.comparison, work.t
-    method = switch(t("tables.method"), list(comparison.methods), "worksheet", lambda m: t(method_name(m)))
+    first = next(name for name, result in comparison.methods.items() if result.status != "not_applicable")
+    method = switch(
+        t("tables.method"), list(comparison.methods), "worksheet", lambda m: t(method_name(m)), first
+    )
     result, problem = comparison.methods[method], comparison.problem
     if result.status == "not_applicable":
         reason = Message("sheets.does_not_apply", method=method_name(method), reason=result.reason)

@@ -72,6 +72,14 @@ def test_a_slip_in_predict_does_not_hold_up_the_export(page):
     assert len(page.get("download_button")) == 6
 
 
+def test_an_answer_that_was_only_looked_at_can_be_left_out_again(page):
+    turn(page, view="predict", question="stock")
+    source = page.session_state["workspace"].sources["workers"]
+    assert source.analysis.lead_time == 1
+    labelled(page.button, "Leave this out").click().run()
+    assert source.analysis.lead_time is None
+
+
 def test_values_typed_for_one_column_are_not_asked_of_another(page):
     turn(page, view="predict")
     labelled(page.text_area, "Values of").set_value("7").run()

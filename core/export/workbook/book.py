@@ -8,7 +8,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname
 
-from ...base.display import UNDEFINED, Kind, in_full
+from ...base.display import CALENDAR_KINDS, UNDEFINED, Kind, in_full
 from ...base.messages import Message, Translator
 from ...fitting.copying import LONGEST_FORMULA
 from ...sheets.cells import Area, Cell, Error, Grid, Style, Value, checked
@@ -19,6 +19,7 @@ _ROW_HEIGHT, _TALLEST_ROW = 15.0, 409.0
 _LINE_HEIGHTS = {"en": _ROW_HEIGHT, "ja": 17.0}  # Yu Gothic sets its lines further apart
 _LETTERS_A_DIGIT = 1.04  # widths count digits, and prose is a little narrower
 _DIGITS, _MANY_DIGITS = 7, 11
+_YEAR_2300 = 146_099
 _NARROWEST_NOTE = 5  # columns
 COLUMNS_BESIDE_CHART = 3
 _GUARD = f'IFERROR({{}},"{UNDEFINED}")'
@@ -90,6 +91,10 @@ class Exact(float):
 
     def __format__(self, format_spec: str) -> str:
         return repr(float(self)).upper()
+
+
+def _is_far_off(serial: float | str) -> bool:
+    return isinstance(serial, float) and serial >= _YEAR_2300
 
 
 def too_long(grid: Grid) -> bool:
@@ -217,6 +222,12 @@ class Book:
             sheet.write_string(at.row, at.column, value, look)
         else:
             sheet.write_blank(at.row, at.column, None, look)
+        if cell.style == "input" and cell.kind in CALENDAR_KINDS and not _is_far_off(value):
+            # Excel would take a month typed as 202510 for a day in the year 2454.
+            rule: dict[str, object] = {"validate": "decimal", "criteria": "<", "value": _YEAR_2300}
+            sheet.data_validation(
+                at.row, at.column, at.row, at.column, rule | {"error_message": self.t("workbook.type_a_date")}
+            )
         if cell.style == "status":
             alarm = self.workbook.add_format({"bg_color": "#FDE7C8", "font_color": "#8A3B00", "bold": True})
             rule = {
