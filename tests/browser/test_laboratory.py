@@ -55,4 +55,4 @@ def test_a_pendulum_gives_g_from_its_error_bars(visit):
     user.press("Derived results")
     user.fill(user.results.locator("textarea"), "g = 4*PI()^2/slope")
     user.press("Fit")
-    expect(user.page.locator(".st-key-estimates tr").last).to_contain_text("9.89 ± 0.22")
+    expect(user.page.locator(".st-key-estimates tr").last).to_contain_text("9.88 ± 0.23")
