@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from uuid import uuid4
 
 import streamlit as st
 
 from sixfit.base.messages import Message, Translator
-from sixfit.base.notices import Notice
 from sixfit.present.markup import Tone, notes_html
 
 from .keeping import workspace
@@ -46,7 +46,9 @@ def _marked(note: Message) -> Message:
         values["row"] = _Row(row)
     if isinstance(rows := values.get("rows"), list) and all(isinstance(row, int) for row in rows[:1]):
         values["rows"] = [*map(_Row, rows[:_LINKED_AT_MOST]), *rows[_LINKED_AT_MOST:]]
-    return Notice(note.key, level=Notice.of(note, "remark").level, **values)
+    marked = copy(note)
+    marked.values = values
+    return marked
 
 
 def follow_links() -> None:

@@ -68,8 +68,13 @@ def work_on(source: Source, table: Table, t: Translator) -> Work:
         progress.empty()
         return results
 
+    def ask() -> Results:
+        results = fitted.asking(analysis, source.opening)
+        if results.many:  # a question is put to every series
+            with progress.container(), st.spinner(t("page.working")):
+                _ = results.notices
+            progress.empty()
+        return results
+
     fitted = remembered("fits", (table, fitted_part(analysis)), fit)
-    inputs = fitted, analysis, source.opening
-    return Work(
-        source, table, t, remembered("results", inputs, lambda: fitted.asking(analysis, source.opening))
-    )
+    return Work(source, table, t, remembered("results", (fitted, analysis, source.opening), ask))

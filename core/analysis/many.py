@@ -13,6 +13,7 @@ from ..base.messages import Language, Message
 from ..base.notices import Cure, Notice
 from ..fitting.each import Fits
 from ..fitting.notes import left_out_notices, warnings_of
+from ..fitting.shared import first_levels
 from ..problem.seasons import seasons_for
 from .offers import offers, replicate_columns, replicate_offer
 from .series import Series
@@ -88,7 +89,12 @@ class Many(Sequence[Series]):
             names, reason = [self.names[index] for index in failures], next(iter(failures.values()))
             key = "many.failed_one" if len(names) == 1 else "many.failed_several"
             notices.append(Notice(key, *reason.cures, names=names, name=names[0], reason=reason))
-        return [*notices, *self._replicates(), *self._seasons()]
+        return [*notices, *self._replicates(), *self._seasons(), *self._baselines()]
+
+    def _baselines(self) -> Iterator[Notice]:
+        firsts = {tuple(first_levels(fit.problem, fit.terms)) for fit in self.fits.apart.values()}
+        if len(firsts) > 1:
+            yield Notice("many.other_baselines")
 
     def _replicates(self) -> list[Notice]:
         groups = self.fits.groups
@@ -158,20 +164,21 @@ class Many(Sequence[Series]):
 class _OfSeries(Notice):
     """Worded with its series' name, and otherwise the notice that it was."""
 
-    __slots__ = ("_worded",)
+    __slots__ = ("_name", "_others")
 
-    def __init__(self, notice: Notice, worded: Notice) -> None:
+    def __init__(self, notice: Notice, name: str, others: Sequence[str]) -> None:
         # A question that one series cannot answer does not hold up the others.
         level = "warning" if notice.level == "error" else notice.level
         super().__init__(notice.key, *notice.cures, level=level, **notice.values)
-        self._worded = worded
+        self._name, self._others = name, others
 
     def text(self, language: Language = "en") -> str:
-        return self._worded.text(language)
+        key = "many.about_several" if self._others else "many.about"
+        return Message(key, name=self._name, notice=super().text(language), others=self._others).text(
+            language
+        )
 
 
-def about(notice: Notice, name: str, names: list[str] | None = None) -> Notice:
+def about(notice: Notice, name: str, names: Sequence[str] = ()) -> Notice:
     """`names` are all the series that have a notice of this sort."""
-    others = [other for other in names or () if other != name]
-    key = "many.about_several" if others else "many.about"
-    return _OfSeries(notice, Notice(key, name=name, notice=notice, others=others))
+    return _OfSeries(notice, name, [other for other in names if other != name])

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from ..answers.diagnostics import Diagnosis, diagnose
 from ..answers.error_bars import error_bar_notices
 from ..answers.estimates import intervals
+from ..answers.held_out import held_out
 from ..answers.meanings import may_be_open, negative_notices, open_notices
 from ..answers.validation import Validation, control_notices, validate
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..fitting.alternatives import Alternative, direct_fit, error_in_y, trendline_types, with_rows_back
+from ..fitting.difference import FTest, category_tests
 from ..fitting.equation import equation, plain
 from ..fitting.fit import Fit
 from ..fitting.notes import left_out_notices, remarks_of, warnings_of
@@ -31,6 +33,11 @@ class Series:
         self.fit, self._splittable = fit, splittable
         self.explained = lru_cache(maxsize=1)(partial(_explained, fit))
         self.intervals = lru_cache(maxsize=2)(partial(intervals, fit))
+        self.held_out = lru_cache(maxsize=1)(partial(held_out, fit))
+
+    @cached_property
+    def category_tests(self) -> list[FTest]:
+        return category_tests(self.fit)
 
     @cached_property
     def validation(self) -> Validation:

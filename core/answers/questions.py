@@ -122,7 +122,10 @@ def _with_inverses(fit: Fit, answers: Answers) -> Answers:
     )
     samples = Samples(fit, readings, questions.confidence, questions.readings, questions.tolerance)
     groups, apart = replicates(readings.names[:typed]), []
+    by_row: dict[int, list[int]] = {}  # replicate columns put several readings in one row
     for places in named.groups:
+        by_row.setdefault(int(data.rows[indices[places[0]]]), []).extend(places)
+    for places in by_row.values():
         group, name = [typed + place for place in places], named.names[places[0]]
         if name in named.doubtful and samples.disagree(group):
             groups += [[place] for place in group]

@@ -122,7 +122,7 @@ class Samples:
             }
             origins.append(
                 Origin(
-                    tuple(row for place in group if (row := readings.rows[place])),
+                    tuple(dict.fromkeys(row for place in group if (row := readings.rows[place]))),
                     readings.names[group[0]],
                     tuple(readings.y[list(group)].tolist()),
                     tuple(readings.dilutions[list(group)].tolist()),

@@ -43,8 +43,6 @@ def f_test(smaller_sse: Decimal, smaller_df: int, sse: Decimal, df: int) -> FTes
 
 def category_tests(fit: Fit) -> list[FTest]:
     """For dropping each category, or the seasons, whole."""
-    if fit.shared:
-        return []
     tests = ((name, _without(fit, places)) for name, places in _categories(fit))
     return [replace(test, name=name) for name, test in tests if test]
 

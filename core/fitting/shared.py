@@ -38,12 +38,13 @@ def shared_terms(words: Sequence[str], fits: Sequence[Fit]) -> tuple[str, ...]:
     for fit in fits:
         same = fit.problem.model.name == problem.model.name and set(terms) <= set(fit.problem.unknowns)
         # Where a series has other levels, or another first one, a term of that name means something else.
-        if not same or _first_levels(fit.problem, terms) != _first_levels(problem, terms):
+        if not same or first_levels(fit.problem, terms) != first_levels(problem, terms):
             raise InputError("many.cannot_share", SHARE_NOTHING, names=list(terms))
     return terms
 
 
-def _first_levels(problem: Problem, terms: Sequence[str]) -> list[object]:
+def first_levels(problem: Problem, terms: Sequence[str]) -> list[object]:
+    """The levels that these terms are measured from."""
     constant = problem.design is not None and problem.design.constant in terms
     firsts: list[object] = [
         x.category.levels[0] for x in problem.x if x.category and (constant or x.name in terms)

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import partial
 
 from ..analysis.results import Results
-from ..answers.held_out import held_out
 from ..answers.toolpak import residual_output, toolpak_remarks, toolpak_report
 from ..base.arrays import finite
 from ..base.messages import Language, Message
 from ..base.notices import Notice
 from ..base.tabular import Cell, Tabular, Value, text_of
-from ..fitting.difference import category_tests
 from .laboratory import (
     derived_note,
     estimates_table,
@@ -41,20 +39,15 @@ class Section:
 
 def sections_of(results: Results) -> Iterator[Section]:
     analysis, fit, answers = results.analysis, results.fit, results.answers
-    if tests := category_tests(fit):
-        yield Section(
-            "categories", lambda _: [categories_table(fit, tests)], lambda _: [t.to_dict() for t in tests]
-        )
+    if (fit.problem.seasons or any(x.category for x in fit.problem.x)) and not fit.shared:
+        yield _categories(results)
     yield from _estimates(results)
     if answers.predictions:
         yield Section(
             "predictions", lambda rows: [predictions_table(fit, answers, rows), Message("use.intervals")]
         )
     if (fit.problem.seasons or analysis.ahead) and not fit.shared:
-        found = cache(lambda: held_out(fit, analysis.ahead))
-        yield Section(
-            "held_out", lambda _: held_out_parts(found()), lambda _: (each := found()) and each.to_dict()
-        )
+        yield _held_out(results)
     if answers.inverses:
         yield Section("inverse", lambda rows: [inverses_table(fit, answers, rows), *sample_notes(answers)])
     yield from _calibration(results)
@@ -133,6 +126,22 @@ def _calibration(results: Results) -> Iterator[Section]:
             lambda rows: validation_parts(fit, results.shown.validation, tolerance, rows),
             lambda _: results.shown.validation.to_dict(tolerance),
         )
+
+
+def _categories(results: Results) -> Section:
+    series = results.shown
+    return Section(
+        "categories",
+        lambda _: [categories_table(series.fit, series.category_tests)] if series.category_tests else [],
+        lambda _: [test.to_dict() for test in series.category_tests],
+    )
+
+
+def _held_out(results: Results) -> Section:
+    found = partial(results.shown.held_out, results.analysis.ahead)
+    return Section(
+        "held_out", lambda _: held_out_parts(found()), lambda _: (each := found()) and each.to_dict()
+    )
 
 
 def _explanation(results: Results) -> Section:

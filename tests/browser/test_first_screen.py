@@ -85,7 +85,7 @@ def test_chart_subtitles_are_light_in_the_dark_theme(visit):
 def test_streamlit_speaks_japanese_too(visit, tmp_path):
     driver = visit(locale="ja-JP")
     driver.paste("a,b,c,d\n1,2,4,1\n2,5,3,7\n3,6,9,2\n")
-    driver.click("重み・切片・x の追加")
+    driver.click("列の追加・重み・切片")
     expect(driver.page.get_by_role("combobox", name="重み")).to_have_value("なし")
     driver.page.get_by_test_id("stMultiSelect").locator("input").click()
     expect(driver.page.get_by_role("option").first).to_have_text("すべて選択")

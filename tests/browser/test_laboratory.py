@@ -32,7 +32,7 @@ def test_a_calibration_is_weighted_diluted_and_validated(visit, tmp_path):
     user.press("Predict")
     user.press("x from y")
     user.choose("Dilution", "Dil")
-    user.click("Weights, intercept, more x")
+    user.click("More columns, weights, intercept")
     user.choose("Weights", "1/x²")
     user.press("Calibration")
     expect(user.results.locator("tr", has_text="in use")).to_contain_text("1/x²")
@@ -48,7 +48,7 @@ def test_a_calibration_is_weighted_diluted_and_validated(visit, tmp_path):
 def test_a_pendulum_gives_g_from_its_error_bars(visit):
     user = visit()
     user.paste(PENDULUM)
-    user.click("Weights, intercept, more x")
+    user.click("More columns, weights, intercept")
     user.choose("Weights", "Error bars (σ): SD")
     expect(user.page.locator(".headline")).to_contain_text("χ²/df")
     user.press("Predict")

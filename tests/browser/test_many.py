@@ -20,6 +20,7 @@ def test_products_are_split_given_seasons_and_forecast(visit, tmp_path):
     driver.paste("month\titem\tsales\n" + "".join(rows))
     driver.press("Fit for each “item”")
     expect(driver.results).to_contain_text("The series really differ")
+    expect(driver.results).to_contain_text("tea: The same months are high or low")
     expect(driver.page.locator("tr[data-method=matrix]")).to_be_in_viewport(ratio=1)
 
     driver.page.locator(".st-key-series_table").click(position={"x": 25, "y": 78})

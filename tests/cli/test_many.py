@@ -79,12 +79,15 @@ def test_a_filter_removes_a_series_and_names_written_once_hold_below(run):
 
 
 def test_replicates_are_offered_and_a_missing_one_asks_nothing(run):
-    table = "濃度,1回目,2回目,3回目\n1,2.1,1.9,2.0\n2,4.2,,3.9\n3,6.1,5.8,n.d.\n4,8.1,8.0,7.7\n5,,,\n"
+    table = (
+        "濃度,1回目,2回目,3回目\n1,2.1,1.9,2.0\n2,4.2,,3.9\n3,6.1,5.8,n.d.\n4,8.1,8.0,7.7\n5,,,\n,5,5.2,\n"
+    )
     cure = notice(run(table), "replicates_offered")["cures"][0]["options"]
     result = run(table, *cure)
     x, y = [1, 1, 1, 2, 2, 3, 3, 4, 4, 4], [2.1, 1.9, 2, 4.2, 3.9, 6.1, 5.8, 8.1, 8, 7.7]
     assert result["fit"]["coefficients"] == pytest.approx(np.polyfit(x, y, 1)[::-1])
     assert [each["rows"] for each in result["predictions"]] == [[6]]
+    assert [(each["rows"], each["y"]) for each in result["inverse"]] == [([7], 5.1)]
     assert "3回目" in next(each["reason"] for each in result["skipped"] if each["row"] == 4)
     assert not notice(run("t,ch1,ch2\n1,2,3\n2,4,5\n3,7,9\n"), "replicates_offered")
 
@@ -208,3 +211,12 @@ def test_clean_tables_get_no_offer(run):
 def test_names_that_hold_digits_stay_names(run, spelling, is_name):
     table = SITES.assign(site=[spelling.format(k % 3 + 1) for k in range(24)])
     assert ("categories" in run(table, "--x", "site", "--y", "output")) == is_name
+
+
+def test_series_that_start_in_different_seasons_are_not_compared_silently(run):
+    table = pd.concat([MONTHS.assign(item="a"), MONTHS.assign(item="b")])
+    assert not notice(run(table, "--by", "item", "--season", "month"), "other_baselines")
+    assert notice(run(table[1:], "--by", "item", "--season", "month"), "other_baselines")
+    assert "cannot be shared" in run(
+        table[1:], "--by", "item", "--season", "month", "--share", "intercept", code=2
+    )
