@@ -82,7 +82,9 @@ def reason_not_fitted(data: Data, index: int) -> Message | None:
     gap = _gap(data, index)
     if failed := _failed(data, index, gap):
         return failed.reason
-    return gap.gap_reason(index) if gap else None
+    if gap:
+        return gap.gap_reason(index)
+    return Message("lab.control_row") if data.controls is not None and data.controls[index] else None
 
 
 def _failed(data: Data, index: int, gap: Variable | None) -> Condition | None:

@@ -161,3 +161,9 @@ def test_a_column_has_one_role_and_only_useful_roles_are_offered():
         assert ("dilution" in [role.field for role in roles]) == offered
     for role in ROLES:
         assert all(Translator("ja")(f"data.{word}_{role.field}") for word in ("role", "mark"))
+
+
+def test_a_control_is_shown_as_not_fitted():
+    table = read_table(b"Type,conc,signal\nStd,1,3\nStd,2,5\nStd,3,7.1\nStd,4,9\nQC,2.5,6\n")
+    window = OwnSheet(table, Analysis(), columns_of(table, Analysis()), None).window(0, 0, Translator("en"))
+    assert [row for row, state in window["records"].items() if state["reason"]] == [5]
