@@ -4,6 +4,8 @@ import pytest
 from reading.files import aside, codes, contents, table_of
 from reading.simulation import clean, outcomes, with_summaries
 
+import sixfit
+
 NAMED = "n,x,y\na,1,2.5\nb,2,4.5\nc,4,9\n"
 
 
@@ -188,3 +190,9 @@ def test_a_block_of_descriptive_statistics():
     data = np.array([[160, 58], [180, 80], [170, 62], [165, 64], [175, 73], [158, 51]])
     block = pd.DataFrame(data).describe().round(2).to_csv(header=False)
     assert len(table_of("n,x,y\n" + "".join(f"p,{x},{y}\n" for x, y in data) + block).rows) == 6
+
+
+def test_a_third_row_midway_between_the_first_two_is_data():
+    x = [0.83, 0.21, 0.52, 0.96, 1.14, 1.39, 1.61, 1.87]
+    text = "x,y\n" + "".join(f"{value},{(value + 0.03) / 1.3}\n" for value in x)
+    assert len(sixfit.read(text.encode())) == len(x)
