@@ -107,7 +107,10 @@ class Fit:
 
     @property
     def chi_square(self) -> float | None:
-        return self.sse if self.problem.model.sigma else None
+        """Of a joint fit, that of all the series, to go with its degrees of freedom."""
+        if not self.problem.model.sigma:
+            return None
+        return self.df * (self.residual_sd or 0) ** 2 if self.shared else self.sse
 
     @property
     def chi_square_p(self) -> float | None:

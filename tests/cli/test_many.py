@@ -220,3 +220,10 @@ def test_series_that_start_in_different_seasons_are_not_compared_silently(run):
     assert "cannot be shared" in run(
         table[1:], "--by", "item", "--season", "month", "--share", "intercept", code=2
     )
+
+
+def test_chi_square_of_a_shared_fit_is_that_of_all_the_series(run):
+    table = SITES.assign(sd=np.arange(24) % 4 + 1)
+    found = run(table, *XY, "--by", "site", "--sigma", "sd", "--share", "slope")["series"][0]["fit"]
+    model = smf.wls("output ~ site + staff", table, weights=table.sd**-2.0).fit()
+    assert (found["chi_square"], found["df"]) == (pytest.approx(model.ssr), model.df_resid)
