@@ -121,7 +121,7 @@ def test_a_change_drops_only_what_it_leaves_without_meaning():
         ("[1]", "not an analysis"),
         ('{"format": 3}', "A later sixfit"),
         ('{"format": 2, "colour": 1}', "“colour”"),
-        ('{"format": 2, "x": "a"}', "“x” has a value of the wrong form"),
+        ('{"format": 2, "x": {"a": 1}}', "“x” has a value of the wrong form"),
         ('{"format": 2, "exclude": ["1-999999999"]}', "“exclude”"),
         ('{"format": 2, "confidence": 95}', "give 0.95"),
     ],

@@ -14,6 +14,8 @@ from sixfit.base.messages import Translator
 from sixfit.export.pictures import figure, svg
 from sixfit.export.report import report
 from sixfit.export.workbook import workbook
+from sixfit.sheets import describe
+from sixfit.sheets.source import source_on_sheet
 
 RANDOM = np.random.default_rng(2)
 NAMES = ["a*", "A*", "=1+1", "007"]
@@ -107,3 +109,18 @@ def test_the_report_and_the_picture_keep_names_as_text(count):
     assert "&lt;b&gt;x" in html
     assert "<b>x" not in html
     assert "constructor" in svg(figure(results, Translator("en")))
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [
+        ("one category", '=IF(EXACT(TRIM(D2),"'),
+        ("one season", "IF(INT((MONTH(B2)+2)/3)=2,1,0)"),
+        ("category", '=IF(EXACT(TRIM(D2),"'),
+    ],
+)
+def test_the_worksheets_show_how_to_build_the_columns(name, formula):
+    results = results_of((CASES | SINGLE)[name])
+    for method in ("linest", "solver", "matrix"):
+        steps = describe(results.comparison, method, source_on_sheet(results.problem)).steps
+        assert any(formula in (step.formula or "") for step in steps), [step.formula for step in steps]
