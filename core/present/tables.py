@@ -107,13 +107,10 @@ def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Ta
         columns.append((name, _values(values[:at_most], kind)))
     if any(len(origin.readings) > 1 for origin in origins):
         several = [origin if len(origin.readings) > 1 else None for origin in origins]
-        columns += [
-            (Message("lab.cv"), [percentage(origin.cv) if origin else None for origin in several]),
-            (
-                Message("lab.each_reading"),
-                [_listed(origin.readings, y.kind) if origin else None for origin in several],
-            ),
-        ]
+        if x.kind == "number":  # a percentage of a date means nothing
+            columns.append((Message("lab.cv"), [percentage(each.cv) if each else None for each in several]))
+        readings = [_listed(each.readings, y.kind) if each else None for each in several]
+        columns.append((Message("lab.each_reading"), readings))
 
     def note(index: int, origin: Origin) -> Cell:
         marks = [mark for mark in origin.marks if mark != "below_range" or "below_loq" not in origin.marks]

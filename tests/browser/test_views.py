@@ -70,7 +70,7 @@ def test_dates_go_in_and_come_out_as_dates(visit):
     expect(driver.results).to_contain_text("outside the data")
     driver.press("x from y")
     driver.fill(driver.results.locator("textarea"), "A\t15\nA\t17")
-    expect(driver.results.locator("tbody tr")).to_have_text("A1622025-04-042025-04-042025-04-04")
+    expect(driver.results.locator("tbody tr")).to_have_text("A1622025-04-042025-04-042025-04-0415, 17")
     driver.press("Safety stock")
     expect(driver.results).to_contain_text("8.278915")
     driver.press("Export")
