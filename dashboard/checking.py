@@ -46,16 +46,16 @@ def open_regression(source: Source, regression: Regression, t: Translator) -> No
 
 
 def show_summary(source: Source, t: Translator) -> None:
-    """One line, and none for a workbook without regressions."""
-    audit = source.audit
-    if isinstance(audit, Audit) and (audit.runs or audit.unchecked):
+    """One line, and none for a workbook without regressions or for a sound one that sixfit wrote."""
+    audit, ours = source.audit, any(notice.key == "analysis.as_exported" for notice in source.opening)
+    if isinstance(audit, Audit) and (audit.has_mistake if ours else audit.runs or audit.unchecked):
         with st.container(horizontal=True, vertical_alignment="center", key="notice-audit"):
             show_notes([audit.summary], t, tone_of_audit(audit))
             st.button(t("audit.see"), key="see_check", on_click=_go_to, args=("explain",))
 
 
 def _opened(regression: Regression) -> Notice:
-    whole_sheet = Cure("audit.whole_sheet", cells=None, header_row=None, layout=None, x=(), y=None)
+    whole_sheet = Cure("audit.whole_sheet", cells=None, header_row=None, layout=None, x=(), y=())
     return Notice("audit.opened", whole_sheet, level="remark", what=regression.title)
 
 

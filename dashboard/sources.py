@@ -17,7 +17,7 @@ from sixfit.base.notices import Notice
 from .keeping import keep, start_over, workspace
 from .output import show_notes
 from .widgets import bound, select
-from .workspace import Source
+from .workspace import EARLIER, Source
 
 
 def show(t: Translator) -> Source:
@@ -38,6 +38,8 @@ def show(t: Translator) -> Source:
         for way, source in held.sources.items()
         if not source.example
     }
+    for number, way in enumerate([way for way in own if way.startswith(EARLIER)], 1):
+        own[way] = t("page.earlier_table", name=own[way], number=number)
     names = own | {example.id: t(example.title) for example in (*EXAMPLES, WORKBOOK)}
     chosen = held.settings["source"] = select(t("page.source"), list(names), "source", names.__getitem__)
     if example := examples.get(chosen):
@@ -65,7 +67,7 @@ def _take_up_paste(text: str) -> None:
     if not text.strip():
         held.sources.pop("paste", None)
     elif "paste" not in held.sources or not held.sources["paste"].correct(data):
-        held.sources["paste"] = Source(uuid4().hex, data)
+        held.put("paste", Source(uuid4().hex, data))
 
 
 def _take_up_upload() -> None:
@@ -79,10 +81,7 @@ def _take_up_upload() -> None:
         )
     else:
         held.sources.pop("regression", None)  # a copy from the workbook before
-        held.sources["upload"], held.settings["source"] = (
-            Source(uuid4().hex, file.getvalue(), file.name),
-            "upload",
-        )
+        held.put("upload", Source(uuid4().hex, file.getvalue(), file.name))
     keep()
 
 

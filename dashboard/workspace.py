@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, fields, replace
 from difflib import SequenceMatcher
 from typing import Any
 
-from sixfit.analysis.choices import OF_THE_FORMULA, Analysis
+from sixfit.analysis.choices import OF_THE_DATA, OF_THE_FORMULA, Analysis
 from sixfit.analysis.examples import Example
 from sixfit.base.notices import Cure, Notice
 from sixfit.mistakes.audit import Audit
 from sixfit.reading import Table
 
+EARLIER = "earlier-"
+_MOST_EARLIER = 5
+_WORK_ON_CELLS = {*OF_THE_DATA, "where", "calculated"}
 # Choices that mean something only under one value of another, and wait on a shelf while it has any other.
 _BELONG_TO = {
     "sheet": tuple(each.name for each in fields(Analysis) if each.name != "sheet"),
@@ -170,6 +173,15 @@ class Workspace:
     sources: dict[str, Source] = field(default_factory=dict)
     pasted: str = ""
     settings: dict[str, Any] = field(default_factory=dict)  # of the page itself, such as the view on show
+
+    def put(self, way: str, source: Source) -> None:
+        """The table that it replaces stays in the list if the user has worked on its cells."""
+        earlier = self.sources.get(way)
+        if earlier and earlier.analysis.chosen().keys() & _WORK_ON_CELLS:
+            self.sources[f"{EARLIER}{earlier.id}"] = earlier
+            for oldest in [key for key in self.sources if key.startswith(EARLIER)][:-_MOST_EARLIER]:
+                del self.sources[oldest]
+        self.sources[way], self.settings["source"] = source, way
 
     @property
     def size(self) -> int:

@@ -153,7 +153,7 @@ def _unused_dilution(problem: Problem, indices: Integers) -> list[Notice]:
         unused = is_dilution(column.name) and column not in taken
         if unused and any(dilution_of(column.text(index)) != 1 for index in indices.tolist()):
             cure = Cure("lab.use_dilution", dilution=column.name)
-            return [Notice("lab.dilution_unused", cure, column=column.name)]
+            return [Notice("lab.dilution_unused", cure, level="question", column=column.name)]
     return []
 
 

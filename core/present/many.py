@@ -16,6 +16,7 @@ from ..problem.categories import as_typed, column_names
 from ..problem.model import model_name
 from .sections import Part, Section, sections_of
 
+Point = tuple[float, ...]
 MOST_FORECASTS = 24  # beside a series' coefficients; any number have a table of their own
 Column = tuple[Cell, Sequence[Cell]]
 
@@ -89,29 +90,34 @@ def _note(results: Results, index: int) -> Message | None:
     )
 
 
-def forecast_titles(results: Results) -> list[Message]:
-    """The points where all series have the same, else their numbers. None if there are too many."""
+def forecast_points(results: Results) -> dict[Point, Message]:
+    """The title of each point that some series is forecast at. None if there are too many.
+
+    A series that ends early has its next periods under their own dates, so that a column can be summed.
+    """
     asked = [each for each in results.listing.asked.values() if len(each.answers.predictions)]
-    count = max((len(each.answers.predictions) for each in asked), default=0)
-    if not 0 < count <= MOST_FORECASTS:
-        return []
-    points = asked[0].answers.predictions.x
-    if not all(np.array_equal(each.answers.predictions.x, points) for each in asked):
-        return [Message("many.forecast_number", number=number) for number in range(1, count + 1)]
+    points = sorted({point for each in asked for point in points_of(each)})
+    if not 0 < len(points) <= MOST_FORECASTS:
+        return {}
     texts = [
         values if isinstance(values, list) else [shown(value, x.kind) for value in values.tolist()]
-        for x, values in as_typed(asked[0].problem.x, points)
+        for x, values in as_typed(asked[0].problem.x, list(np.array(points).T))
     ]
-    return [Message("many.forecast_at", x=", ".join(point)) for point in zip(*texts, strict=True)]
+    titles = (Message("many.forecast_at", x=", ".join(words)) for words in zip(*texts, strict=True))
+    return dict(zip(points, titles, strict=True))
+
+
+def points_of(results: Results) -> list[Point]:
+    return list(zip(*(x.tolist() for x in results.answers.predictions.x), strict=True))
 
 
 def _forecasts(results: Results) -> list[Column]:
-    titles, kind = forecast_titles(results), results.problem.y.kind
-    columns: list[list[Cell]] = [[None] * len(results.fits) for _ in titles]
-    for index, each in results.listing.asked.items():
-        for column, value in zip(columns, each.answers.predictions.y.tolist(), strict=False):
-            column[index] = Value(value, kind, 6)
-    return list(zip(titles, columns, strict=True))
+    titles, kind = forecast_points(results), results.problem.y.kind
+    columns: dict[Point, list[Cell]] = {point: [None] * len(results.fits) for point in titles}
+    for index, each in results.listing.asked.items() if titles else ():
+        for point, value in zip(points_of(each), each.answers.predictions.y.tolist(), strict=True):
+            columns[point][index] = Value(value, kind, 6)
+    return list(zip(titles.values(), columns.values(), strict=True))
 
 
 def sections_of_all(

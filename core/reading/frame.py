@@ -31,7 +31,7 @@ def read(source: str | Path | bytes | BinaryIO, **options: Any) -> "pandas.DataF
     valued = [column for column in table.columns if column.kind != "text"]
     notes = [*table.notes, *(note for column in valued for note in column.notes)]
     frame.attrs = {
-        "read_as": asdict(table.read_as),
+        "read_as": asdict(table.read_as) | {"include": sorted(table.read_as.include)},  # JSON has no sets
         "sheets": list(table.sheets),
         "warnings": [note.to_dict() for note in notes],
         "set_aside": [

@@ -16,7 +16,7 @@ _STACK = 8  # the most summaries of one run
 _NEARBY = 2000  # a run ends within this many rows, or at a marked row, or with the table
 # Odds beside those of a last row. Once a table is known to have groups, each is likely to have a summary.
 _GROUPED, _NEXT_GROUP, _NEXT_IN_STACK, _ROW_SKIPPED, _GROUPS_STOP = np.log([0.003, 10, 10, 0.03, 0.03])
-_IN_DOUBT = np.log(0.5)
+IN_DOUBT = np.log(0.5)  # the row is kept, and the user is asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def summaries_below(evidence: Evidence, end_score: float) -> Found:
             return Found(best, np.flatnonzero(evidence.labelled))  # the labels have earned trust
     if rows[:count] == [2] and not evidence.marks[2] > 0 and height > 4:
         # Where y was calculated from x, a third row midway between two matches in both, and proves nothing.
-        best = min(best, _IN_DOUBT)
+        best = min(best, IN_DOUBT)
     return Found(best, np.array(rows[:count], np.int64))
 
 

@@ -11,7 +11,7 @@ from .chance import chances, last_places, shown_places
 from .column import Column
 from .grid import Grid
 from .labels import WORDS, Label, build_of, label_of
-from .sums import Evidence, summaries_below
+from .sums import IN_DOUBT, Evidence, summaries_below
 
 _COLUMNS_CHECKED = 12
 _EDGE = 1000  # in a longer table, the rows between this many at either end are first judged by a sample
@@ -63,7 +63,18 @@ def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Flo
         if not score > 0:
             break
         rest = np.delete(rest, found)
+    if not labels.any() and looks[-1] <= 0 and (scores[:-1] < 0).all() and _is_calibration(values):
+        scores[-1] = min(scores[-1], IN_DOUBT)
     return scores
+
+
+def _is_calibration(values: Floats) -> bool:
+    """Standards rising to a round top, with readings in proportion: if it is a sum, so is its reading."""
+    shares = values / values[-1]
+    proportional = values.shape[1] > 1 and (np.ptp(shares, axis=1) < 0.02).all()
+    digits = f"{values[-1, 0]:e}".partition("e")[0].rstrip("0.")
+    round_top = len(digits) == 1 or digits in ("1.5", "2.5", "7.5")
+    return bool(proportional and round_top and (np.diff(values[:, 0]) >= 0).all())
 
 
 def _evidence(values: Floats, labels: Integers, looks: Floats, unmatched: Floats) -> Evidence:

@@ -36,3 +36,13 @@ def test_a_workbooks_date_cell_refuses_a_month_typed_as_a_number():
     results = run(*open_table(b"month,y\n202404,3\n202405,5\n202406,8\n", {"predict": ("202407",)}))
     rules = openpyxl.load_workbook(io.BytesIO(workbook(results)))["Summary"].data_validations.dataValidation
     assert any(rule.operator == "lessThan" and 50_000 < float(rule.formula1) < 190_001 for rule in rules)
+
+
+def test_forecasts_of_a_series_that_ends_early_stand_under_their_own_periods():
+    text = b"shop,week,sold\nA,1,2\nA,2,4\nA,3,6\nA,4,8\nB,1,3\nB,2,6\nB,3,9\n"
+    results = run(*open_table(text, {"by": "shop", "ahead": 2}))
+    rows = {
+        row[0]: row[1:4]
+        for row in openpyxl.load_workbook(io.BytesIO(workbook(results)), data_only=True)["Summary"].values
+    }
+    assert (rows["A"], rows["B"]) == ((None, 10, 12), (12, 15, None))

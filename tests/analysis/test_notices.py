@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from html import unescape
 from importlib.resources import files
 
@@ -40,7 +41,8 @@ def on_the_page(data, choices):
     page.session_state["workspace"] = workspace = Workspace({"upload": source})
     for view in ("fit", "statistics", "predict"):
         workspace.settings["view"] = view
-        yield unescape("".join(element.proto.body for element in page.run().get("html")))
+        html = "".join(element.proto.body for element in page.run().get("html"))
+        yield unescape(re.sub("<[^>]*>", "", html))
 
 
 @pytest.mark.parametrize("code", KINDS)

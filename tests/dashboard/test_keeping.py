@@ -28,6 +28,14 @@ def test_the_store_is_bounded_and_an_idle_visit_takes_no_room(monkeypatch):
     assert [secret for secret in "abcde" if store.get(secret, 0)] == ["d", "e"]
 
 
+def test_a_table_with_edits_outlives_the_next_upload():
+    held = workspace()
+    held.put("upload", Source("plain", b"", "a.csv"))
+    held.sources["upload"].change(edits=(("B2", "7"),))
+    held.put("upload", Source("next", b"", "b.csv"))
+    assert {source.id for source in held.sources.values()} == {"plain", "next"}
+
+
 def test_choices_move_with_their_rows_when_a_paste_is_corrected():
     source = Source("t", b"Title\n\nx,y\n1,3\n2,5\n3,70\n4,9\n5,1\n6,13\n7,15\n")
     source.change(header_row=3, exclude=frozenset({6, 8}), edits=(("B5", "5.5"), ("A11", "8")))

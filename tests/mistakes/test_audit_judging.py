@@ -340,3 +340,9 @@ def test_an_exported_workbook_is_clean(options, tmp_path):
     audit = sixfit.check(book)
     assert {"function", "solver"} <= {regression.kind for regression in audit.regressions}
     assert (audit.findings, audit.unchecked) == ([], [])
+
+
+def test_a_slid_run_is_blamed_and_not_the_sound_formula_on_its_first_ranges(tmp_path):
+    build = steps(new_x, formula(f"=SLOPE({YS},{XS})"), fill("F2", "=FORECAST(D2,B2:B13,A2:A13)", 3))
+    audit = sixfit.check(calculated({"book": build}, tmp_path)["book"])
+    assert {run[0].place.address: audit.level_of(run) for run in audit.runs} == {"E2": None, "F3": "mistake"}

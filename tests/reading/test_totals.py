@@ -196,3 +196,7 @@ def test_a_third_row_midway_between_the_first_two_is_data():
     x = [0.83, 0.21, 0.52, 0.96, 1.14, 1.39, 1.61, 1.87]
     text = "x,y\n" + "".join(f"{value},{(value + 0.03) / 1.3}\n" for value in x)
     assert len(sixfit.read(text.encode())) == len(x)
+
+
+def test_a_top_standard_that_equals_the_sum_of_the_others_is_data():
+    assert len(sixfit.read(b"conc,abs\n1,.021\n2,.040\n3,.062\n4,.081\n10,.204\n")) == 5

@@ -9,7 +9,7 @@ from ...analysis.stored import properties_of_many
 from ...base.messages import Message, Translator
 from ...base.tabular import Cell as TableCell
 from ...base.tabular import Tabular, Value
-from ...present.many import forecast_titles, overview, sections_of_all, series_title, term_titles
+from ...present.many import forecast_points, overview, points_of, sections_of_all, series_title, term_titles
 from ...present.sections import calibration_sections
 from ...problem.categories import as_typed
 from ...sheets.cells import Area, Cell
@@ -61,10 +61,13 @@ class _Summary:
     def __init__(self, page: Page, results: Results, data: LongData, live: bool, t: Translator) -> None:
         self.page, self.results, self.data, self.live, self.t = page, results, data, live, t
         self.forecasts, self.inverses = Page(t("many.forecasts"), True), Page(t("many.inverses"), True)
-        self.terms, self.points = term_titles(results), forecast_titles(results)
+        self.terms, self.points = term_titles(results), forecast_points(results)
         self.stocked = results.analysis.lead_time is not None
         self.fixed: list[str] = []  # the series whose coefficients do not follow the data
-        titles: list[Message | str] = [*self.points, *([Message("tables.stock")] if self.stocked else [])]
+        titles: list[Message | str] = [
+            *self.points.values(),
+            *([Message("tables.stock")] if self.stocked else []),
+        ]
         self.first_term = 1 + len(titles)
         for name in self.terms.values():
             titles += [name, Message("many.error_of", term=name)]
@@ -128,9 +131,11 @@ class _Summary:
             self.page.put(
                 Area(row, self.first_term - 1), result(each.problem.y, stock.with_forecast, formula)
             )
-        for number, area in enumerate(self._forecasts(each, name, formulas)[: len(self.points)], 1):
-            cell = self.forecasts.cells[area.row, area.column]
-            self.page.put(Area(row, number), replace(cell, formula=self.forecasts.far(area), style="answer"))
+        areas = dict(zip(points_of(each), self._forecasts(each, name, formulas), strict=False))
+        for number, point in enumerate(self.points, 1):
+            if area := areas.get(point):
+                cell = replace(self.forecasts.cells[area.row, area.column], formula=self.forecasts.far(area))
+                self.page.put(Area(row, number), replace(cell, style="answer"))
         if formulas and each.answers.inverses and each.problem.is_line and not each.questions.diluted:
             self._inverses(each, name, formulas)
 

@@ -71,6 +71,7 @@ class Finding:
     cause: Message
     correction: Correction
     places: tuple[Place, ...] = ()  # if they are not the regression's own
+    faulty: tuple[Regression, ...] = ()  # if `regression` is the sound one that these went astray from
 
     @property
     def place(self) -> Place:

@@ -36,7 +36,11 @@ class Audit:
 
     @cached_property
     def _levels(self) -> dict[Regression, Level]:
-        return {finding.regression: finding.level for finding in reversed(self.findings)}
+        return {
+            each: finding.level
+            for finding in reversed(self.findings)
+            for each in finding.faulty or [finding.regression]
+        }
 
     @property
     def summary(self) -> Message:

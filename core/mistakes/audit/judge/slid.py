@@ -85,8 +85,8 @@ def _finding(key: str, level: Level, first: Copy, slid: list[Copy]) -> tuple[Fin
     moved: Literal["x", "y"] = "y" if last.y_line != regression.y_line else "x"
     before, after = (str(each.address(moved)).rpartition("!")[2] for each in (regression, last))
     cause = Message(key, before=before, after=after, cell=uses[-1].place.address)
-    finding = Finding("slid_range", level, regression, cause, correction, tuple(each.place for each in uses))
-    return finding, [each for each, _ in slid]
+    places, faulty = tuple(each.place for each in uses), [each for each, _ in slid]
+    return Finding("slid_range", level, regression, cause, correction, places, tuple(faulty)), faulty
 
 
 def _holds_all_data(regression: Regression, run: set[Place]) -> bool:
