@@ -48,13 +48,17 @@ class _Gain:
 
 def grouping_columns(table: Table, taken: Sequence[str] = ()) -> list[Column]:
     """Those whose few names each have several rows: text, or whole numbers under a header such as "lot"."""
-    return [column for column in table.columns if column.name not in taken and _groups_rows(column)]
+    return [
+        column
+        for column in table.columns
+        if column.name not in taken and _groups_rows(column, len(table.rows))
+    ]
 
 
-def _groups_rows(column: Column) -> bool:
-    if column.kind != "text" and not (column.kind == "number" and _CODES.fullmatch(column.name)):
+def _groups_rows(column: Column, count: int) -> bool:
+    kind = column.sampled.kind  # reading a million cells to be sure would cost more than the fit
+    if kind != "text" and not (kind == "number" and _CODES.fullmatch(column.name)):
         return False
-    count = len(column.values)
     # Runs of neighbours and an even spread, since the rows may be sorted by the names or by anything else.
     sample = np.union1d(
         evenly_spaced(count, _CELLS_LOOKED_AT // 2), np.arange(min(count, _CELLS_LOOKED_AT // 2))

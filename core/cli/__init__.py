@@ -16,6 +16,13 @@ from .arguments import parse_arguments
 _ASCII = dict(zip("−–·×“”…²√ᵀ▶", ["-", "-", "*", "*", '"', '"', "...", "^2", "sqrt ", "'", ">"], strict=True))
 
 
+def program() -> int:
+    """The installed command. Collecting garbage on the way out would add a tenth to its time."""
+    status = main()
+    gc.freeze()
+    return status
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     codecs.register_error("sixfit", _in_ascii)
     for stream in (sys.stdout, sys.stderr):

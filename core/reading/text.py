@@ -22,6 +22,7 @@ _DETECTION: dict[str, Any] = {
     "no_match_encoding": "cp932",
     "compat_names": False,
 }
+_ENOUGH_ASCII = 10_000  # bytes, to tell it from UTF-16
 _READ_AS = {"ascii": "utf-8", "cp1254": "cp1252"}
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、")  # the less often one stands in a cell, the earlier
 _OTHER_FORMATS = rb'(?i)\s*(<(\?xml|!doctype|html|table)|%PDF-|(\[\s*)?\{\s*")|...PNG'
@@ -58,8 +59,11 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
 def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message, ...]]:
     import chardet
 
-    found = stated or chardet.detect(data, max_bytes=len(data) + 1, **_DETECTION)["encoding"] or "cp932"
+    looked_at = _ENOUGH_ASCII if data.isascii() else len(data) + 1
+    found = stated or chardet.detect(data, max_bytes=looked_at, **_DETECTION)["encoding"] or "cp932"
     encoding = stated or _READ_AS.get(found, found)
+    if encoding == "utf-8" and data.isascii():
+        return data, encoding, ()
     try:
         text = data.decode(encoding, "replace")
     except (LookupError, ValueError):

@@ -87,7 +87,7 @@ def test_streamlit_speaks_japanese_too(visit, tmp_path):
     driver.paste("a,b,c,d\n1,2,4,1\n2,5,3,7\n3,6,9,2\n")
     driver.click("列の追加・重み・切片")
     expect(driver.page.get_by_role("combobox", name="重み")).to_have_value("なし")
-    driver.page.get_by_test_id("stMultiSelect").locator("input").click()
+    driver.page.get_by_test_id("stMultiSelect").locator("input").first.click()
     expect(driver.page.get_by_role("option").first).to_have_text("すべて選択")
     driver.page.keyboard.press("Escape")
     driver.upload("paper.pdf", b"%PDF-1.7\n1 0 obj\n")
