@@ -121,12 +121,15 @@ def _means(page: Page, fit: Fit, answers: Answers, first: Area) -> None:
     for index, (origin, name) in enumerate(zip(origins, distinct_names(origins), strict=True)):
         cells = Area(row, first.column, len(origin.readings))
         row += cells.height
+        note = Message("lab.interval_exported")
+        if origin.marks:
+            note = Message("lab.marks_exported", marks=[Message(f"lab.{mark}") for mark in origin.marks])
         page.line(
             name or None,
             result(x, float(found.x[index]), f"AVERAGE({cells})"),
             Cell(origin.cv, f"100*STDEV({cells})/ABS(AVERAGE({cells}))", decimals=1),
             *(result(x, float(end[index]), None) for end in found.interval),
-            Cell(Message("lab.interval_exported"), style="aside"),
+            Cell(note, style="aside"),
         )
 
 
