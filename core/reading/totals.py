@@ -73,7 +73,7 @@ def _is_calibration(values: Floats) -> bool:
     shares = values / values[-1]
     proportional = values.shape[1] > 1 and (np.ptp(shares, axis=1) < 0.02).all()
     digits = f"{values[-1, 0]:e}".partition("e")[0].rstrip("0.")
-    round_top = len(digits) == 1 or digits in ("1.5", "2.5", "7.5")
+    round_top = digits in ("1", "1.5", "2", "2.5", "3", "4", "5", "7.5")
     return bool(proportional and round_top and (np.diff(values[:, 0]) >= 0).all())
 
 
