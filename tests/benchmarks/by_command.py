@@ -40,4 +40,4 @@ def run(folder):
         for model in ("poly6", "exp", "a*x/(b+x)"):
             race(f"{rows:,} rows, --model {model}", fit(file, "--json", "--model", model), rounds=2)
         for option in ("--html", "--xlsx"):
-            race(f"{rows:,} rows, {option}", fit(file, option, folder / "out"), rounds=1)
+            race(f"{rows:,} rows, {option}", fit(file, option, folder / f"out.{option[2:]}"), rounds=1)
