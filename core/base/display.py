@@ -4,6 +4,7 @@ import math
 import re
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import reduce
 from typing import Literal
 
 # What a column's numbers stand for. Dates, date-times and months are Excel serial numbers, a time is a
@@ -73,6 +74,11 @@ def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
+def column_index(letters: str) -> int:
+    """0 for A, 26 for AA."""
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("@"), letters, 0) - 1
+
+
 def address_of(row: int, column: int) -> str:
     """B4 for row 4 and column 1: rows count from 1, as users see them, and columns from 0."""
     return f"{column_letter(column)}{row}"
@@ -82,10 +88,7 @@ def place_of(address: str) -> tuple[int, int]:
     """The reverse of `address_of`. Raises ValueError for what is no address."""
     if not (parts := re.fullmatch(r"([A-Z]{1,3})([1-9][0-9]{0,8})", address.strip().upper())):
         raise ValueError(address)
-    column = 0
-    for letter in parts[1]:
-        column = 26 * column + ord(letter) - ord("A") + 1
-    return int(parts[2]), column - 1
+    return int(parts[2]), column_index(parts[1])
 
 
 def printable(text: str) -> str:

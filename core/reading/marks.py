@@ -10,8 +10,9 @@ from xml.etree.ElementTree import Element, fromstring, iterparse, tostring
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
+from ..base.display import column_index
 from ..base.errors import InputError
-from .options import MAX_UNPACKED_BYTES, area_of, column_index
+from .options import MAX_UNPACKED_BYTES, area_of
 
 # Parsing takes longer than all the rest of a fit, so a long sheet without any of these is spared it.
 _SIGNS_OF_HIDING = (b'hidden="1', b'hidden="t', b"hidden='")

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Literal, get_args
 
+from ..base.display import column_index
 from ..base.errors import InputError
 
 DecimalMark = Literal[".", ","]
@@ -46,11 +47,6 @@ class ReadOptions:
 
 
 @lru_cache(MAX_COLUMNS)
-def column_index(letters: str) -> int:
-    """0 for A, 26 for AA."""
-    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("@"), letters, 0) - 1
-
-
 def area_of(cells: str) -> tuple[range, range]:
     """The rows and columns, from 0, of a range as Excel writes it."""
     plain = re.sub(r"[$\s]", "", unicodedata.normalize("NFKC", cells)).upper()

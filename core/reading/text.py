@@ -59,10 +59,11 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
 def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message, ...]]:
     import chardet
 
-    looked_at = _ENOUGH_ASCII if data.isascii() else len(data) + 1
+    is_ascii = data.isascii()
+    looked_at = _ENOUGH_ASCII if is_ascii else len(data) + 1
     found = stated or chardet.detect(data, max_bytes=looked_at, **_DETECTION)["encoding"] or "cp932"
     encoding = stated or _READ_AS.get(found, found)
-    if encoding == "utf-8" and data.isascii():
+    if encoding == "utf-8" and is_ascii:
         return data, encoding, ()
     try:
         text = data.decode(encoding, "replace")
@@ -73,7 +74,7 @@ def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message
     if (at := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, at) + 1
         notes = [Notice("reading.bytes_replaced", *cures, encoding=encoding, line=line)]
-    elif not stated and not encoding.startswith("utf-8") and not data.isascii():
+    elif not stated and not encoding.startswith("utf-8") and not is_ascii:
         notes = [Notice("reading.encoding_guessed", *cures[:1], level="remark", encoding=encoding)]
     return text.lstrip("\ufeff").encode(errors="replace"), encoding, tuple(notes)
 

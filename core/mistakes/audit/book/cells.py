@@ -9,9 +9,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ....base.display import column_index
 from ....base.errors import InputError
 from ....base.serials import days_of
-from ....reading.options import MAX_WORKBOOK_CELLS, column_index
+from ....reading.options import MAX_WORKBOOK_CELLS
 from ....reading.workbooks import refusing_damage
 from .blocks import UNSAVED, Error
 from .package import WORKBOOK, Package

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ....base.display import column_letter
-from ....reading.options import column_index
+from ....base.display import address_of, column_index
 
 LAST_ROW, LAST_COLUMN = 1_048_575, 16_383
 
@@ -21,7 +20,7 @@ class Place(NamedTuple):
 
     @property
     def address(self) -> str:
-        return f"{column_letter(self.column)}{self.row + 1}"
+        return address_of(self.row + 1, self.column)
 
     @property
     def area(self) -> "Area":

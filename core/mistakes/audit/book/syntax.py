@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from ....reading.options import column_index
+from ....base.display import column_index
 from .blocks import Block, Error, Unfollowed
 from .places import LAST_COLUMN, LAST_ROW, Place
 from .tree import Call, Edge, Name, Node, Ref, walk
