@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .base.errors import InputError
     from .fitting.fit import Fit
     from .mistakes import explain
-    from .reading import read
+    from .present.frame import read
 
 __all__ = [
     "Fit",
@@ -39,7 +39,7 @@ _HOMES = {
     "Results": "analysis.results",
     "Fit": "fitting.fit",
     "InputError": "base.errors",
-    "read": "reading",
+    "read": "present.frame",
     "safety_stock": "answers.stock",
     "derive": "answers.estimates",
     "intervals": "answers.estimates",

@@ -104,7 +104,7 @@ def invert(
 def check(workbook: "str | Path | bytes | BinaryIO") -> "Audit":
     """Every regression in an XLSX or XLSM workbook, refitted exactly, and what is wrong with them."""
     from .mistakes.audit import audit_workbook
-    from .reading.frame import bytes_of
+    from .reading.reader import bytes_of
 
     return audit_workbook(bytes_of(workbook))
 

@@ -9,8 +9,8 @@ from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
 from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
+from sixfit.problem.editing import edited
 from sixfit.reading import ReadOptions, Table, read_table
-from sixfit.reading.editing import edited
 from sixfit.reading.reader import WORKBOOK_SIGNATURES
 
 from .checking import take_up_workbook

@@ -11,8 +11,8 @@ from ..problem.categories import MAX_LEVELS, Category
 from ..problem.choosing import choose
 from ..problem.data import Data, Variable
 from ..problem.groups import MAX_SERIES, Groups
+from ..problem.parts import Labels, labels_of
 from ..reading import Column, Table
-from ..reading.parts import Labels, labels_of
 from .choices import Analysis
 from .offers import grouping_columns
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError
 from ..base.messages import LANGUAGES, Message
 from ..base.notices import Cure, Notice
+from ..problem.editing import digest_of
 from ..reading import Table, read_table
-from ..reading.editing import digest_of
 from .choices import OF_THE_DATA, Analysis
 from .saving import Saved
 from .stored import stored_json

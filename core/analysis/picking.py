@@ -9,10 +9,10 @@ from ..base.display import address_of, in_full, shown
 from ..base.errors import InputError
 from ..formula.of_rows import columns_named, quoted, reference
 from ..problem.calculated import calculated_in
+from ..problem.editing import in_file, upright
 from ..problem.filtering import Condition
+from ..problem.words import words_of
 from ..reading import Column, Table
-from ..reading.editing import in_file, upright
-from ..reading.words import words_of
 from .choices import Analysis
 
 MOST_TICKS = 200

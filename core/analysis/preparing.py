@@ -7,10 +7,10 @@ from ..base.errors import InputError
 from ..base.notices import Notice
 from ..problem.calculated import calculated_in, with_calculated
 from ..problem.data import Data
+from ..problem.editing import edited
 from ..problem.filtering import Condition
 from ..problem.headers import with_controls
 from ..reading import Table
-from ..reading.editing import edited
 from .choices import Analysis
 from .columns import chosen
 

@@ -21,9 +21,9 @@ from ..methods.verdict import Verdict
 from ..problem.account import skipped_rows
 from ..problem.categories import as_typed, column_names
 from ..problem.data import Data
+from ..problem.editing import digest_of
 from ..problem.posing import Problem, pose
 from ..reading import Table
-from ..reading.editing import digest_of
 from ..reading.table import table_in
 from .asking import questions_of
 from .choices import OF_THE_DATA, Analysis

@@ -15,8 +15,8 @@ from ..problem.calculated import Calculated
 from ..problem.conversions import converted, counted, days_behind
 from ..problem.data import Data, Variable
 from ..problem.model import x_symbols
+from ..problem.parts import Part
 from ..reading import Column
-from ..reading.parts import Part
 from .equation import equation_tree
 from .fit import Fit
 

@@ -22,8 +22,8 @@ from ..fitting.fit import Fit
 from ..problem.account import reason_not_fitted
 from ..problem.calculated import Calculated, first_free
 from ..problem.data import Data
+from ..problem.editing import in_file, upright
 from ..reading import Column, Table
-from ..reading.editing import in_file, upright
 from ..reading.set_aside import Reason
 
 Json = dict[str, Any]

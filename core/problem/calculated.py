@@ -17,9 +17,9 @@ from ..reading.grid import Grid
 from ..reading.names import loosely
 from ..reading.options import Habits, ReadOptions
 from ..reading.readings import Reading
-from ..reading.words import Words
 from .calculating import RowFormula
 from .conversions import file_width
+from .words import Words
 
 _AS_WRITTEN = Habits(ReadOptions(), None, ".")
 
@@ -106,6 +106,6 @@ def with_calculated(table: Table, definitions: Sequence[tuple[str, str]]) -> Tab
             table,
             columns=[*table.columns, column],
             notes=(*table.notes, remark),
-            _names=[*table._names, [name]],
+            names=[*table.names, [name]],
         )
     return table

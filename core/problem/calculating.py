@@ -13,7 +13,7 @@ from ..formula.evaluation import operation
 from ..formula.logic import COMPARISONS, choice
 from ..formula.of_rows import ROW_FUNCTIONS, Text, parse_of_rows, reference
 from ..reading import Column, Table
-from ..reading.words import Words, words_of
+from .words import Words, words_of
 
 _EQUALITIES = ("=", "<>")
 _NOTHING = Text('""')

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..base.arrays import Integers, Mask
 from ..base.errors import InputError
-from ..reading.parts import Labels, Part, table_part
 from .data import Data, Variable
+from .parts import Labels, Part, table_part
 
 MAX_SERIES = 100_000
 

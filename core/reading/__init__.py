@@ -1,7 +1,6 @@
 """Bytes to a table, with an account of every row."""
 
 from .column import Column
-from .frame import read
 from .options import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, ReadOptions
 from .reader import read_table
 from .set_aside import SetAside
@@ -15,6 +14,5 @@ __all__ = [
     "ReadOptions",
     "SetAside",
     "Table",
-    "read",
     "read_table",
 ]

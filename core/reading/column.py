@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Context, Decimal
 from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Integers, Mask, evenly_spaced
-from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind, in_full, shown
+from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind
 from ..base.errors import InputError
 from ..base.locales import date_order, decimal_mark
 from ..base.messages import Message
@@ -36,7 +35,7 @@ class Column:
         self.name = name
         self.position = grid.left + index
         self.index = index  # in the grid
-        self._grid, self._rows, self._habits = grid, rows, habits
+        self.grid, self.rows, self._habits = grid, rows, habits
 
     def __repr__(self) -> str:
         return f"Column({self.name!r})"
@@ -55,21 +54,21 @@ class Column:
     @cached_property
     def tails(self) -> Floats | None:
         reading = self._reading
-        return reading.numbers.tails(self._cells(self._rows), self.values) if reading.long else None
+        return reading.numbers.tails(self.cells(self.rows), self.values) if reading.long else None
 
     @cached_property
     def notes(self) -> tuple[Message, ...]:
         if self.kind == "text":
             return ()
         notes, gaps = list(self._reading.notes), np.flatnonzero(np.isnan(self.values) & ~self._coded)
-        unlike = gaps[sorts.sorts_of(self._cells(self._rows[gaps])) >= sorts.NUMBER]
+        unlike = gaps[sorts.sorts_of(self.cells(self.rows[gaps])) >= sorts.NUMBER]
         if len(unlike):
             text = _shortened(self.text(unlike[0]))
             notes.append(Message("reading.unlike_cells", column=self.name, count=len(unlike), text=text))
         if self._coded.any():
             text, rows = (
                 self.text(int(self._coded.argmax())),
-                (self._rows[self._coded] + self._grid.top + 1).tolist(),
+                (self.rows[self._coded] + self.grid.top + 1).tolist(),
             )
             level: Level = "warning" if self._reading.values[self._coded].max() < 0 else "question"
             cure = Cure("reading.use_as_number", include=frozenset(rows))
@@ -85,7 +84,7 @@ class Column:
                 )
             )
         if self.kind == "number" and len(zeros := stray_zeros(self.values)):
-            rows = (self._rows[zeros] + self._grid.top + 1).tolist()
+            rows = (self.rows[zeros] + self.grid.top + 1).tolist()
             cure = Cure(Message("reading.exclude", rows=rows), exclude=frozenset(rows))
             notes.append(
                 Notice("reading.stray_zeros", cure, level="question", column=self.name, rows=rows, answers="")
@@ -97,45 +96,33 @@ class Column:
         """The rows with a code such as -999, unless the user has said what stands for a gap."""
         values, options = self._reading.values, self._habits.options
         coded = np.isin(values, [] if options.missing or self.kind != "number" else missing_codes(values))
-        coded[coded] = np.isin(self._rows[coded] + self._grid.top + 1, list(options.include), invert=True)
+        coded[coded] = np.isin(self.rows[coded] + self.grid.top + 1, list(options.include), invert=True)
         return coded
 
     @property
     def stored_as_values(self) -> Mask | None:
         """By row, whether the workbook holds the value as it was read, not as text. None for text files."""
-        if self._grid.stored is None:
+        if self.grid.stored is None:
             return None
-        same = self._cells(self._rows).stored == self.values
-        return np.asarray(same | self._grid.are_dated(self._rows, self.index))
+        same = self.cells(self.rows).stored == self.values
+        return np.asarray(same | self.grid.are_dated(self.rows, self.index))
 
     def written_like(self, pattern: str) -> Mask:
         """By row, whether the cell's whole text matches an RE2 `pattern`."""
-        return arrow.to_numpy(pc.match_substring_regex(self._cells(self._rows).texts, f"^({pattern})$"))
+        return arrow.to_numpy(pc.match_substring_regex(self.cells(self.rows).texts, f"^({pattern})$"))
 
     @cached_property
     def blank(self) -> Mask:
         blank = np.isnan(self.values)
-        blank[blank] = sorts.sorts_of(self._cells(self._rows[blank])) <= sorts.MISSING
+        blank[blank] = sorts.sorts_of(self.cells(self.rows[blank])) <= sorts.MISSING
         return blank | self._coded
 
     def text(self, index: int) -> str:
-        return self._grid.text(self._rows[index], self.index)
-
-    def plain_text(self, index: int) -> str:
-        """The cell spelled so that it needs none of the file's conventions to be read again."""
-        value, text = float(self.values[index]), self.text(index)
-        if np.isnan(value) or self.kind in ("time", "month_count"):
-            return " ".join(text.split())
-        if self.kind in CALENDAR_KINDS:
-            return shown(value, "datetime" if value % 1 else self.kind)
-        if self.tails is not None and self.tails[index]:
-            typed = Decimal(value) * (1 + Decimal(self.tails[index]))
-            return str(Context(18).plus(typed).normalize())
-        return in_full(value)
+        return self.grid.text(self.rows[index], self.index)
 
     def gap_reason(self, index: int) -> Message:
         text = self.text(index)
-        sort = sorts.sorts_of(self._cells(self._rows[[index]]))[0]
+        sort = sorts.sorts_of(self.cells(self.rows[[index]]))[0]
         if not text:
             return Message("reading.blank", column=self.name)
         if sort <= sorts.MISSING or self._coded[index]:
@@ -151,7 +138,7 @@ class Column:
     def parse(self, texts: Sequence[str], locale: str | None = None) -> Floats:
         """Values typed for this column, in its spelling. Where that leaves them open, in the locale's."""
         cells, reading = Cells.typed(texts), self._reading
-        sample = self._cells(self._rows[evenly_spaced(len(self._rows), _SAMPLE)])
+        sample = self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
         settled = self._habits.mark or any(re.search("0[.,]0", form) for form in sample.shapes.forms)
         mark: DecimalMark = reading.numbers.mark if settled else "," if decimal_mark(locale) == "," else "."
         if reading.dates and not reading.dates.order:
@@ -178,26 +165,26 @@ class Column:
         """Whether a value takes more than its own cell: one above it, or a count of the clock's rounds."""
         if (dates := self._reading.dates) and dates.period:
             return bool(dates.period < SECONDS_A_DAY or np.nanmax(self.values) - np.nanmin(self.values) >= 1)
-        return bool((dates and dates.minutes_first) or (np.diff(self._rows) <= 0).any())
+        return bool((dates and dates.minutes_first) or (np.diff(self.rows) <= 0).any())
 
     def filled_down(self, sources: Integers) -> "Column":
         """With each row's cell taken from the row of the table that `sources` gives."""
-        return Column(self.name, self._grid, self.index, self._rows[sources], self._habits)
+        return Column(self.name, self.grid, self.index, self.rows[sources], self._habits)
 
     @cached_property
     def filled_share(self) -> float:
         """Roughly what share of the cells are not empty."""
-        sample = self._rows[evenly_spaced(len(self._rows), _SAMPLE)]
-        return 1 - int(self._grid.unfilled(sample, self.index).sum()) / max(1, len(sample))
+        sample = self.rows[evenly_spaced(len(self.rows), _SAMPLE)]
+        return 1 - int(self.grid.unfilled(sample, self.index).sum()) / max(1, len(sample))
 
     def values_in(self, rows: Integers, *, sampled: bool = False) -> Floats:
         """This column's values in other rows of its grid. A sample may do to tell how they are written."""
-        return (self.sampled if sampled else self._reading).read(self._cells(rows))
+        return (self.sampled if sampled else self._reading).read(self.cells(rows))
 
     def out_of_time(self, rows: Integers) -> Mask:
         """Which of these rows of its grid hold a word among its dates, or a bare year among its months."""
-        cells = self._cells(rows)
-        whole = len(rows) == len(self.sampled.values) == len(self._rows)  # a cell may need those above it
+        cells = self.cells(rows)
+        whole = len(rows) == len(self.sampled.values) == len(self.rows)  # a cell may need those above it
         values = self.sampled.values if whole else self.sampled.read(cells)
         words = np.isin(sorts.sorts_of(cells), (sorts.TEXT, sorts.QUANTITY))
         years = _are_years(NumberStyle().read(cells))
@@ -225,21 +212,21 @@ class Column:
     @cached_property
     def sampled(self) -> Reading:
         """The reading of rows spread over the table, or of all of them if they are few or mostly blank."""
-        cells = self._cells(self._rows[evenly_spaced(len(self._rows), _SAMPLE)])
-        if len(self._rows) > _SAMPLE and (sorts.sorts_of(cells) >= sorts.TEXT).sum() < 20:
-            cells = self._cells(self._rows)
+        cells = self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
+        if len(self.rows) > _SAMPLE and (sorts.sorts_of(cells) >= sorts.TEXT).sum() < 20:
+            cells = self.cells(self.rows)
         return reading_of(cells, self.name, self._habits)
 
     @cached_property
     def _reading(self) -> Reading:
         reading = self.sampled
-        if len(reading.values) < len(self._rows):
-            reading = reading_of(self._cells(self._rows), self.name, self._habits, reading)
+        if len(reading.values) < len(self.rows):
+            reading = reading_of(self.cells(self.rows), self.name, self._habits, reading)
         reading.values.flags.writeable = False
         return reading
 
-    def _cells(self, rows: Integers) -> Cells:
-        cells = self._grid.cells(rows, [self.index])
+    def cells(self, rows: Integers) -> Cells:
+        cells = self.grid.cells(rows, [self.index])
         if not self._habits.options.missing:
             return cells
         # By its text or by its value, so that 0 also stands for 0.00.

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -26,3 +28,16 @@ def read_table(data: bytes, options: ReadOptions = _DETECT_ALL, wanted: Sequence
         grid, options, notes = read_text(data, replace(options, sheet=None))
         table = table_in(grid, options, wanted)
     return replace(table, notes=notes + table.notes)
+
+
+def bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
+    if isinstance(source, bytes):
+        return source
+    if not isinstance(source, str | Path):
+        return source.read()
+    try:
+        if Path(source).stat().st_size > MAX_BYTES:
+            raise InputError("reading.too_large", limit=MAX_BYTES // 10**6)
+        return Path(source).read_bytes()
+    except OSError as error:
+        raise InputError("reading.cannot_open", path=str(source), cause=error.strerror) from error

@@ -37,8 +37,8 @@ class Table:
     read_as: ReadOptions
     sheets: tuple[str, ...]
     sheet: Grid = field(repr=False)  # all the cells, as the file has them
-    _grid: Grid = field(repr=False)
-    _names: list[list[str]] = field(repr=False)  # all that each column answers to
+    grid: Grid = field(repr=False)
+    names: list[list[str]] = field(repr=False)  # all that each column answers to
     from_1904: bool = False  # the workbook's own serial numbers count from 1904, though ours never do
     edits: Sequence[tuple[str, str]] = ()  # the cells that were typed over
 
@@ -48,7 +48,7 @@ class Table:
         spellings = [
             [[column.name] for column in self.columns],
             [[str(column.position - first + 1)] for column in self.columns],
-            self._names,
+            self.names,
         ]
         for spell in (str, loosely):
             for names in spellings:
@@ -60,12 +60,7 @@ class Table:
         )
 
     def row_text(self, index: int) -> str:
-        return self._grid.line(self.rows[index] - self._grid.top - 1)
-
-    def grid(self) -> list[list[str]]:
-        """The header and the data as text, which gives the same values when it is read as TSV."""
-        rows = ([column.plain_text(index) for column in self.columns] for index in range(len(self.rows)))
-        return [[column.name for column in self.columns], *rows]
+        return self.grid.line(self.rows[index] - self.grid.top - 1)
 
     def total_values(self, column: Column) -> Floats:
         """The value of `column` in each row that was set aside, or NaN."""
@@ -103,8 +98,8 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
         read_as=_read_as(habits, header_row, turned, account.columns),
         sheets=(),
         sheet=sheet,
-        _grid=grid,
-        _names=names,
+        grid=grid,
+        names=names,
     )
 
 

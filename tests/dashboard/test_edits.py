@@ -18,8 +18,8 @@ from sixfit.base.display import address_of
 from sixfit.base.messages import Translator
 from sixfit.dashboard.workspace import Source
 from sixfit.present.own_sheet import OwnSheet
+from sixfit.problem.editing import edited
 from sixfit.reading import read_table
-from sixfit.reading.editing import edited
 
 READINGS = [
     {"decimal": ","},

@@ -13,8 +13,7 @@ import pytest
 from openpyxl.utils.datetime import to_excel
 from reading.files import contents, table_of, workbook
 
-from sixfit import InputError
-from sixfit.reading import read
+from sixfit import InputError, read
 
 NUMBERS = [
     lambda value: f"{value}",
@@ -78,14 +77,6 @@ def test_an_untidy_table_gives_the_clean_one(seed):
     assert contents(table) == true
     listed = [*table.rows.tolist(), *(row.row for row in (*table.set_aside, *table.passed_over))]
     assert sorted([*listed, table.read_as.header_row]) == list(range(1, len(rows) + 1))
-    assert contents(table_of("\n".join(map("\t".join, table.grid())))) == true
-
-
-def test_the_grid_keeps_digits_beyond_a_float():
-    assert table_of("x;y\n1;0,12345678901234567\n2;1,5\n").grid()[1:] == [
-        ["1", "0.12345678901234567"],
-        ["2", "1.5"],
-    ]
 
 
 def test_read_gives_a_frame_with_the_account(tmp_path):
@@ -117,7 +108,7 @@ def test_reading_leaves_pandas_unloaded(tmp_path):
 import sys, pathlib, sixfit.reading
 for path in pathlib.Path().iterdir():
     table = sixfit.reading.read_table(path.read_bytes(), wanted=["d", "y"])
-    table.grid(), [(c.blank, c.gap_reason(0), table.total_values(c)) for c in table.columns]
+    [(c.blank, c.gap_reason(0), table.total_values(c)) for c in table.columns]
     table.columns[0].parse([table.columns[0].text(0)])
 assert "pandas" not in sys.modules
 """

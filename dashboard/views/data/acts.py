@@ -6,7 +6,7 @@ from sixfit.analysis import picking
 from sixfit.analysis.roles import with_role
 from sixfit.base.errors import InputError
 from sixfit.present.own_sheet import OwnSheet
-from sixfit.reading.editing import upright
+from sixfit.problem.editing import upright
 
 from ...workspace import Source
 

@@ -3,10 +3,11 @@ import io
 import numpy as np
 import openpyxl
 import pytest
+from reading.files import contents
 
 from sixfit import InputError
+from sixfit.problem.editing import digest_of, edited
 from sixfit.reading import read_table
-from sixfit.reading.editing import digest_of, edited
 
 
 def after_typing(text, **typed):
@@ -65,7 +66,7 @@ def test_what_is_no_address_is_refused(cell):
 @pytest.mark.parametrize("cell", ["ZZ2", "A999999"])
 def test_an_edit_far_from_the_table_changes_nothing_and_says_so(cell):
     _, table = after_typing("x,y\n1,2\n2,3\n", **{cell: "1"})
-    assert table.grid() == [["x", "y"], ["1", "2"], ["2", "3"]]
+    assert contents(table) == {"x": [1, 2], "y": [2, 3]}
     assert [(note.code, note.level) for note in table.notes] == [("outside", "warning")]
 
 

@@ -1,4 +1,4 @@
-"""The reader for Python: a table as a DataFrame."""
+"""A table as Python sees it: a DataFrame, with the account of its rows."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 
 from ..base.display import CALENDAR_KINDS
-from ..base.errors import InputError
 from ..base.serials import durations_of, moments_of
-from .column import Column
-from .options import MAX_BYTES, ReadOptions
-from .reader import read_table
+from ..reading.column import Column
+from ..reading.options import ReadOptions
+from ..reading.reader import bytes_of, read_table
 
 if TYPE_CHECKING:
     import pandas
@@ -44,19 +43,6 @@ def read(source: str | Path | bytes | BinaryIO, **options: Any) -> "pandas.DataF
         ],
     }
     return frame
-
-
-def bytes_of(source: str | Path | bytes | BinaryIO) -> bytes:
-    if isinstance(source, bytes):
-        return source
-    if not isinstance(source, str | Path):
-        return source.read()
-    try:
-        if Path(source).stat().st_size > MAX_BYTES:
-            raise InputError("reading.too_large", limit=MAX_BYTES // 10**6)
-        return Path(source).read_bytes()
-    except OSError as error:
-        raise InputError("reading.cannot_open", path=str(source), cause=error.strerror) from error
 
 
 def _contents(column: Column) -> Any:

@@ -10,10 +10,10 @@ from ..base.arrays import Integers, evenly_spaced
 from ..base.display import column_letter, place_of
 from ..base.errors import InputError
 from ..base.notices import Notice
-from .column import Column
-from .grid import Grid
-from .options import Habits, area_of
-from .table import Table
+from ..reading.column import Column
+from ..reading.grid import Grid
+from ..reading.options import Habits, area_of
+from ..reading.table import Table
 
 Typed = Mapping[tuple[int, int], str]  # by row and column of a grid
 
@@ -45,7 +45,7 @@ def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
         )
     if not typed:
         return replace(table, notes=tuple(notes), edits=edits)
-    grid = _typed_over(table._grid, typed)
+    grid = _typed_over(table.grid, typed)
     rows = _data_rows(table, grid, {row for row, _ in typed})
     header = (table.read_as.header_row or 0) - grid.top - 1
     columns = [
@@ -54,7 +54,7 @@ def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
         )
         for old in table.columns
     ]
-    names = list(table._names)
+    names = list(table.names)
     habits = Habits(table.read_as, grid.separator, table.read_as.decimal)
     new = {index for (row, index), text in typed.items() if text.strip() and row >= header}
     for index in sorted(new - {column.index for column in columns}):
@@ -70,8 +70,8 @@ def edited(table: Table, edits: Sequence[tuple[str, str]]) -> Table:
         hidden=np.isin(numbers, table.rows[table.hidden]),
         notes=tuple(notes),
         edits=edits,
-        _grid=grid,
-        _names=names,
+        grid=grid,
+        names=names,
     )
 
 
@@ -89,7 +89,7 @@ def in_file(table: Table, row: int, column: int) -> str:
 
 def _place(table: Table, address: str) -> tuple[int, int] | None:
     """None outside the table. Such an edit waits, since another range or separator may take it in again."""
-    grid = table._grid
+    grid = table.grid
     try:
         row, column = place_of(address)
     except ValueError:
@@ -105,7 +105,7 @@ def _place(table: Table, address: str) -> tuple[int, int] | None:
 
 
 def _data_rows(table: Table, grid: Grid, touched: set[int]) -> Integers:
-    before, header = table._grid, (table.read_as.header_row or 0) - grid.top - 1
+    before, header = table.grid, (table.read_as.header_row or 0) - grid.top - 1
     filled = {row for row in touched if any(grid.texts(row))}
     added = [row for row in filled if row > header and (row >= before.height or not any(before.texts(row)))]
     rows = table.rows - grid.top - 1
@@ -123,11 +123,11 @@ def _habits(table: Table, column: Column) -> Habits:
         date_order=(reading.dates and reading.dates.order) or read_as.date_order,
         months=reading.periods is not None and column.kind != "number",
     )
-    return Habits(options, table._grid.separator, mark)
+    return Habits(options, table.grid.separator, mark)
 
 
 def _shows_mark(column: Column) -> bool:
-    sample = column._cells(column._rows[evenly_spaced(len(column._rows), _CELLS_LOOKED_AT)])
+    sample = column.cells(column.rows[evenly_spaced(len(column.rows), _CELLS_LOOKED_AT)])
     return any("." in text or "," in text for text in sample.texts.to_pylist())
 
 

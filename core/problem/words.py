@@ -6,8 +6,8 @@ import numpy as np
 
 from ..base.arrays import Integers
 from ..base.display import in_full
-from . import arrow
-from .column import Column
+from ..reading import arrow
+from ..reading.column import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,10 +17,10 @@ class Words:
 
 
 def words_of(column: Column) -> Words:
-    cells = column._cells(column._rows)
+    cells = column.cells(column.rows)
     encoded = cells.texts.dictionary_encode()
     codes, texts = arrow.to_numpy(encoded.indices).astype(np.int64), encoded.dictionary.to_pylist()
-    if column._grid.separator is not None:
+    if column.grid.separator is not None:
         texts = [text.replace('""', '"') for text in texts]
     if cells.stored is not None:
         stored = ~np.isnan(cells.stored)

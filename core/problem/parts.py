@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Floats, Integers, Mask
-from ..base.display import CALENDAR_KINDS, Kind
+from ..base.display import CALENDAR_KINDS, Kind, shown
 from ..base.messages import Message
-from .column import Column
-from .readings import Reading
-from .set_aside import SetAsideRows
-from .table import Table
+from ..reading.column import Column
+from ..reading.readings import Reading
+from ..reading.set_aside import SetAsideRows
+from ..reading.table import Table
 from .words import words_of
 
 
@@ -29,12 +29,18 @@ def labels_of(column: Column, at_most: int) -> Labels | None:
     found, firsts = np.unique(words.codes, return_index=True)
     if len(found) > at_most + 1:
         return None
-    spell = column.plain_text if column.kind in CALENDAR_KINDS else column.text
-    texts = {int(words.codes[index]): spell(index) for index in np.sort(firsts).tolist()}
+    texts = {int(words.codes[index]): _name_in(column, index) for index in np.sort(firsts).tolist()}
     places = {name: place for place, name in enumerate(dict.fromkeys(filter(None, texts.values())))}
     codes = np.full(len(words.texts), -1)
     codes[list(texts)] = [places.get(text, -1) for text in texts.values()]
     return Labels(list(places), codes[words.codes]) if len(places) <= at_most else None
+
+
+def _name_in(column: Column, index: int) -> str:
+    """A date has one name, however it is spelled."""
+    if column.kind not in CALENDAR_KINDS or np.isnan(value := column.values[index]):
+        return column.text(index)
+    return shown(float(value), "datetime" if value % 1 else column.kind)
 
 
 class Part(Column):
