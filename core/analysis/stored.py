@@ -3,7 +3,6 @@
 It is JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which hold 255 characters each.
 """
 
-import io
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..base.display import in_full
+from ..base.errors import InputError
 from ..problem.categories import as_typed
 from ..reading import ReadOptions
 from .choices import OF_THE_DATA, Analysis
@@ -18,8 +18,6 @@ from .reading_lines import distinct_names, line_of
 from .results import Results
 from .saving import AS_EXPORTED, Saved
 
-_PART = "docProps/custom.xml"
-_LARGEST_PART = 50_000_000
 _PIECE = 255
 # The exported rows are the outcome of these.
 _DONE_ALREADY = (*OF_THE_DATA, "against_order", "where", "calculated", *(f.name for f in fields(ReadOptions)))
@@ -98,16 +96,12 @@ def stored_json(data: bytes) -> str | None:
     """None unless `data` is a workbook that sixfit wrote."""
     if not data.startswith(b"PK"):
         return None
-    from xml.etree import ElementTree
-    from zipfile import ZipFile
+    from ..reading.package import Package
 
     try:
-        with ZipFile(io.BytesIO(data)) as package, package.open(_PART) as part:
-            properties = ElementTree.fromstring(part.read(_LARGEST_PART))
-    except Exception:  # not ours, or damaged in any of many ways: the reader says which
+        return Package(data).stored_json
+    except InputError:  # the reader says what is wrong with it
         return None
-    pieces = {found.get("name"): "".join(found.itertext()).strip() for found in properties}
-    return "".join(pieces.get(f"sixfit.{number + 1}", "") for number in range(len(pieces))) or None
 
 
 def _with_plain_questions(results: Results) -> Analysis:

@@ -1,9 +1,8 @@
 """The questions in an exported workbook's yellow cells, as they stand now. Named ranges mark those cells."""
 
-import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -19,7 +18,6 @@ DILUTION = "sixfit_dilution"  # a factor for each of those rows, where any sampl
 STOCK = "sixfit_stock"  # the lead time above the service level
 
 Rows = list[list[str]]
-_LARGEST_PART = 50_000_000
 _MOST_REPLICATES = 1000
 
 
@@ -94,11 +92,14 @@ def _number(text: str) -> float:
 
 
 def _named_cells(data: bytes) -> dict[str, Rows]:
+    from ..reading.package import Package
     from ..reading.workbooks import Workbook
 
     book, grids, found = Workbook(data), {}, {}
-    for name, reference in _defined_names(data):
-        sheet, _, area = reference.rpartition("!")
+    for defined in Package(data).workbook.iter("definedName"):
+        if (name := defined.get("name", "")) not in (PREDICT, INVERSE, DILUTION, STOCK):
+            continue
+        sheet, _, area = (defined.text or "").rpartition("!")
         sheet = sheet.removeprefix("'").removesuffix("'").replace("''", "'")
         corners = area.replace("$", "").split(":")
         try:
@@ -113,19 +114,3 @@ def _named_cells(data: bytes) -> dict[str, Rows]:
         if rows and columns:
             found[name] = [[grid.text(row, at) if at >= 0 else "" for at in columns] for row in rows]
     return found
-
-
-def _defined_names(data: bytes) -> Iterable[tuple[str, str]]:
-    from xml.etree import ElementTree
-    from zipfile import ZipFile
-
-    try:
-        with ZipFile(io.BytesIO(data)) as package, package.open("xl/workbook.xml") as part:
-            names = ElementTree.fromstring(part.read(_LARGEST_PART)).iterfind("{*}definedNames/*")
-    except (KeyError, ElementTree.ParseError):
-        return []
-    return [
-        (name, found.text or "")
-        for found in names
-        if (name := found.get("name")) in (PREDICT, INVERSE, DILUTION, STOCK)
-    ]

@@ -1,18 +1,17 @@
 """What Calamine does not tell of an XLSX sheet: hidden rows, formulas without values, and where cells lie."""
 
 import io
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import digits
-from xml.etree.ElementTree import Element, fromstring, iterparse, tostring
+from xml.etree.ElementTree import Element, iterparse, tostring
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
 from ..base.display import column_index
-from ..base.errors import InputError
-from .options import MAX_UNPACKED_BYTES, area_of
+from .options import area_of
+from .package import Package
 
 # Parsing takes longer than all the rest of a fit, so a long sheet without any of these is spared it.
 _SIGNS_OF_HIDING = (b'hidden="1', b'hidden="t', b"hidden='")
@@ -30,37 +29,14 @@ class Marks:
     scattered: bool = False  # whether the rectangle around the cells is far larger than their number
 
 
-def archive_of(data: bytes) -> ZipFile:
-    archive = ZipFile(io.BytesIO(data))
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError("reading.unpacks_too_large", limit=MAX_UNPACKED_BYTES // 10**6)
-    names = archive.namelist()
-    for name in names:  # reading a part fails at once if it is longer than it claims
-        if name.endswith((".xml", ".rels")) and not name.startswith("xl/worksheets/"):
-            part = archive.read(name)
-            if name == "META-INF/manifest.xml" and b"encryption-data" in part:
-                raise InputError("reading.password")
-    if "xl/workbook.xml" not in names and "content.xml" not in names:
-        raise InputError("reading.binary_workbook" if "xl/workbook.bin" in names else "reading.not_a_table")
-    return archive
-
-
 class Xlsx:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive, book = archive, fromstring(archive.read("xl/workbook.xml"))
-        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
-        self._paths = {
-            sheet.get("name"): posixpath.normpath(targets.get(value, "/"))[1:]
-            for sheet in book.iterfind("{*}sheets/{*}sheet")
-            for key, value in sheet.items()
-            if key.endswith("}id")
-        }
+    def __init__(self, package: Package) -> None:
+        self._package, self._paths, book = package, package.sheet_paths, package.workbook
         switched_on = {key for part in book for key, value in part.items() if value in ("1", "true")}
         self._uncalculated, self._from_1904 = "fullCalcOnLoad" in switched_on, "date1904" in switched_on
 
     def marks(self, name: str) -> Marks:
-        xml, marks = self._archive.read(self._paths[name]), Marks(from_1904=self._from_1904)
+        xml, marks = self._package.read(self._paths[name]), Marks(from_1904=self._from_1904)
         marks.merged = b"mergeCell" in xml
         signs = (*_SIGNS_OF_NO_VALUE, b"</f><v>0<") if self._uncalculated else _SIGNS_OF_NO_VALUE
         plain = len(xml) > _LONG and _is_full(xml) and not any(sign in xml for sign in signs)
@@ -90,16 +66,15 @@ class Xlsx:
         Calamine holds a sheet as a full rectangle, out to its farthest cell.
         """
         places, data = [], Element("sheetData")
-        for number, row in _rows(self._archive.read(self._paths[name])):
+        for number, row in _rows(self._package.read(self._paths[name])):
             for column, cell in _cells(row):
                 places.append((number - 1, column))
                 cell.set("r", f"A{len(places)}")
                 data.append(cell)
         with ZipFile(file := io.BytesIO(), "w") as copy:
             copy.writestr(self._paths[name], b"<worksheet>%b</worksheet>" % tostring(data))
-            for part in set(self._archive.namelist()) - set(self._paths.values()):
-                if part.endswith((".xml", ".rels")):
-                    copy.writestr(part, self._archive.read(part))
+            for part in self._package.xml_paths - set(self._paths.values()):
+                copy.writestr(part, self._package.read(part))
         file.seek(0)
         return file, places
 

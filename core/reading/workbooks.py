@@ -1,22 +1,22 @@
 """A workbook's sheets as grids. Calamine reads the values; `marks` finds what it leaves out."""
 
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ..base.arrays import Integers
 from ..base.errors import InputError
 from .grid import Grid
-from .marks import Marks, Xlsx, archive_of
+from .marks import Marks, Xlsx
 from .ods import Sheet, ods_sheets
 from .options import MAX_ROWS, MAX_WORKBOOK_CELLS
+from .package import WORKBOOK, Package, refusing_damage
 
 _MOMENTS = (date, time, timedelta)
 
@@ -25,12 +25,12 @@ class Workbook:
     def __init__(self, data: bytes) -> None:
         self._data, self._ods = data, dict[str, Sheet]()
         with refusing_damage():
-            archive = archive_of(data) if data.startswith(b"PK") else None
-            if archive and "content.xml" in archive.namelist():
-                self._ods = ods_sheets(archive.open("content.xml"))
+            package = _checked(Package(data)) if data.startswith(b"PK") else None
+            if package and "content.xml" in package.paths:
+                self._ods = ods_sheets(package.open("content.xml"))
                 visible = {name: sheet.visible for name, sheet in self._ods.items()}
             else:
-                self._xlsx = Xlsx(archive) if archive else None
+                self._xlsx = Xlsx(package) if package else None
                 self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
                 sheets = [
                     sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
@@ -68,6 +68,19 @@ class Workbook:
         ), marks
 
 
+def _checked(package: Package) -> Package:
+    """Before Calamine sees it: reading a part here fails at once if it is longer than it claims."""
+    for path in sorted(package.xml_paths):
+        if not path.startswith("xl/worksheets/"):
+            part = package.read(path)
+            if path == "META-INF/manifest.xml" and b"encryption-data" in part:
+                raise InputError("reading.password")
+    if not package.paths & {WORKBOOK, "content.xml"}:
+        binary = "xl/workbook.bin" in package.paths
+        raise InputError("reading.binary_workbook" if binary else "reading.not_a_table")
+    return package
+
+
 def _xls_marks(data: bytes, name: str) -> Marks:
     import xlrd  # type: ignore[import-untyped, unused-ignore]
 
@@ -102,18 +115,6 @@ def _scattered(values: Sequence[object], places: Sequence[tuple[int, int]]) -> G
     cells = np.full(firsts[-1], "", object)
     cells[firsts[rows - top] + columns - left] = np.fromiter(values, object, len(values))[held]
     return replace(_grid(cells, firsts), top=top, left=left)
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except PasswordError:
-        raise InputError("reading.password") from None
-    except BaseException as error:  # damage raises anything, even a Rust panic, which is no Exception
-        raise InputError("reading.damaged_workbook") from error
 
 
 def _grid(cells: NDArray[np.object_], firsts: Integers) -> Grid:

@@ -10,7 +10,7 @@ from mistakes.books import XS, YS, X, Y, calculated, made
 from scipy.optimize import curve_fit
 
 import sixfit
-from sixfit.mistakes.audit.book import package
+from sixfit.reading import package
 
 x, y = np.array(X, float), np.array(Y)
 LINE = np.polyfit(x, y, 1)[::-1]

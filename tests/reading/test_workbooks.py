@@ -127,7 +127,7 @@ def test_a_long_sheet_keeps_its_marks(mark, monkeypatch):
 
 
 def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
-    monkeypatch.setattr("sixfit.reading.marks.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("sixfit.reading.package.MAX_UNPACKED_BYTES", 10**6)
     with zipfile.ZipFile(file := io.BytesIO(workbook(S=ROWS)), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", b" " * 10**6)
     assert refusal(file.getvalue()).code == "unpacks_too_large"

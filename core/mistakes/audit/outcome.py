@@ -9,7 +9,7 @@ import numpy as np
 
 from ...base.errors import InputError
 from ...base.messages import Language, Message
-from .book.package import Package
+from ...reading.package import WORKBOOK, Package
 from .find import find_all
 from .finding import LEVELS, Finding, Level
 from .judge import judge_all
@@ -76,11 +76,22 @@ def audit_workbook(data: bytes) -> Audit:
     """`data` are the bytes of an XLSX or XLSM file."""
     try:
         with np.errstate(all="ignore"):
-            return _audit(Package(data))
+            return _audit(_xlsx(data))
     except InputError:
         raise
     except (ArithmeticError, LookupError, ValueError, RecursionError) as error:
         raise InputError("audit.failed") from error
+
+
+def _xlsx(data: bytes) -> Package:
+    if not data.startswith(b"PK"):
+        # A workbook with a password is stored in the container of the old format.
+        locked = "EncryptedPackage".encode("utf-16-le") in data
+        raise InputError("reading.password" if locked else "audit.not_xlsx")
+    package = Package(data)
+    if WORKBOOK not in package.paths:
+        raise InputError("audit.not_xlsx")
+    return package
 
 
 def _audit(package: Package) -> Audit:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
-from ....reading.workbooks import refusing_damage
+from ....reading.package import WORKBOOK, Package, refusing_damage
 from .blocks import Block, Error, Unfollowed
 from .cells import read_sheet, shared_texts
-from .package import WORKBOOK, Package
 from .places import Area, Place
 from .sheet import Sheet, blank
 from .syntax import MOST_NODES, parse, relative
@@ -28,10 +27,8 @@ class Table:
 class Book:
     def __init__(self, package: Package) -> None:
         self.package = package
-        self._root, links = package.tree(WORKBOOK), package.links(WORKBOOK)
-        self.paths = {
-            tab.get("name", ""): links.get(tab.get("id", ""), "") for tab in self._root.iter("sheet")
-        }
+        self._root, links = package.workbook, package.links(WORKBOOK)
+        self.paths = package.sheet_paths
         self.worksheets = [name for name, path in self.paths.items() if "worksheets/" in path]
         self._linked = [links.get(link.get("id", ""), "") for link in self._root.iter("externalReference")]
         tabs = {str(index): name for index, name in enumerate(self.paths)}

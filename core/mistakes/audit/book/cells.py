@@ -13,9 +13,8 @@ from ....base.display import column_index
 from ....base.errors import InputError
 from ....base.serials import days_of
 from ....reading.options import MAX_WORKBOOK_CELLS
-from ....reading.workbooks import refusing_damage
+from ....reading.package import WORKBOOK, Package, refusing_damage
 from .blocks import UNSAVED, Error
-from .package import WORKBOOK, Package
 from .places import LAST_COLUMN, Area, Place
 from .sheet import Formula, Sheet, blank
 from .syntax import relative

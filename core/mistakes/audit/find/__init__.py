@@ -1,7 +1,7 @@
 """Finding the regressions of a workbook, in each of the six ways."""
 
+from ....reading.package import WORKBOOK, Package
 from ..book.book import Book
-from ..book.package import WORKBOOK, Package
 from ..regression import Regression, Unchecked
 from .charts import trendlines
 from .functions import FUNCTION_WORDS, in_formulas

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from ....base.errors import InputError
 from ....problem.model import Model
-from ....reading.workbooks import refusing_damage
+from ....reading.package import refusing_damage
 from ..book.blocks import Block, Unfollowed
 from ..book.book import Book
 from ..book.evaluation import evaluate

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 from ....base.messages import LANGUAGES
 from ....methods.verdict import method_name
-from ..book.package import Package
+from ....reading.package import Package
 from ..finding import Finding
 
-_PROPERTIES = "docProps/custom.xml"
 _SHOWN_BY = {"trendline": ("retyped", "rounded"), "solver": ("solver_short",), "matrix": ("digits_lost",)}
 
 
 def without_lessons(findings: list[Finding], package: Package) -> list[Finding]:
     """The label's rounding is what its sheet is about. A method that falls short is still worth a note."""
-    if _PROPERTIES not in package.paths or b'"sixfit.1"' not in package.read(_PROPERTIES):
+    if package.stored_json is None:
         return findings
     methods = {method_name(key).text(language): key for key in _SHOWN_BY for language in LANGUAGES}
     kept = []
