@@ -4,11 +4,12 @@ import json
 
 import numpy as np
 import pytest
-from mistakes.books import XS, YS, X, Y, calculated
+from mistakes.books import XS, YS, X, Y, calculated, made
 from mistakes.test_audit_finding import edited, formula, steps
 
 import sixfit
 from sixfit.cli import main
+from sixfit.mistakes.audit import windows
 
 x, y = np.array(X, float), np.array(Y)
 SLOPE, INTERCEPT = np.polyfit(x, y, 1)
@@ -346,3 +347,22 @@ def test_a_slid_run_is_blamed_and_not_the_sound_formula_on_its_first_ranges(tmp_
     build = steps(new_x, formula(f"=SLOPE({YS},{XS})"), fill("F2", "=FORECAST(D2,B2:B13,A2:A13)", 3))
     audit = sixfit.check(calculated({"book": build}, tmp_path)["book"])
     assert {run[0].place.address: audit.level_of(run) for run in audit.runs} == {"E2": None, "F3": "mistake"}
+
+
+@pytest.mark.parametrize("function", ["SLOPE(B2:B5,A2:A5)", "INDEX(LOGEST(B2:B5,A2:A5),1)"])
+def test_every_rolling_window_is_listed_with_its_own_fit(function, monkeypatch):
+    """The first windows have no logarithm, and the batches end in mid-run."""
+    monkeypatch.setattr(windows, "_POINTS_AT_ONCE", 10)
+    listed = sixfit.check(made(fill("E5", f"={function}", 9))).to_dict()["regressions"]
+    assert [entry["cell"] for entry in listed] == [f"E{row}" for row in range(5, 14)]
+    for start, entry in enumerate(listed):
+        own_x, own_y = x[start : start + 4], y[start : start + 4]
+        if "SLOPE" in function:
+            expected = np.polyfit(own_x, own_y, 1)[::-1]
+        elif own_y.min() > 0:
+            rate, logarithm = np.polyfit(own_x, np.log(own_y), 1)
+            expected = [np.exp(logarithm), rate]
+        else:
+            assert (entry["n"], entry["coefficients"]) == (None, None)
+            continue
+        assert (entry["n"], entry["coefficients"]) == (4, pytest.approx(expected, rel=1e-11))

@@ -1,7 +1,7 @@
 """All that the check of one workbook found."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from .find import find_all
 from .finding import LEVELS, Finding, Level
 from .judge import judge_all
 from .regression import Regression, Unchecked
+from .windows import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +61,7 @@ class Audit:
     def to_dict(self, language: Language = "en") -> dict[str, Any]:
         return {
             "summary": self.summary.text(language),
-            # Each is fitted as a copy, so that thousands of rolling windows do not all keep their rows.
-            "regressions": [
-                (each if len(run) == 1 else replace(each)).to_dict() for run in self.runs for each in run
-            ],
+            "regressions": [entry for run in self.runs for entry in listed(run)],
             "findings": [finding.to_dict(language) for finding in self.findings],
             "not_checked": [
                 {"sheet": each.place.sheet, "cell": each.place.address, "reason": each.reason.text(language)}

@@ -178,7 +178,8 @@ class Regression:
             return block.area.full_address
         return None if node is None or isinstance(node, Block) else text_of(node, self.place)
 
-    def to_dict(self) -> dict[str, object]:
+    def described(self) -> dict[str, object]:
+        """The part of its JSON that needs no fit."""
         return {
             "kind": self.kind,
             "sheet": self.place.sheet,
@@ -186,9 +187,11 @@ class Regression:
             "x": self.address("x"),
             "y": self.address("y"),
             "model": self.model.name,
-            "n": self.fit and self.fit.n,
-            "coefficients": self.fit and list(self.fit.coefficients),
         }
+
+    def to_dict(self) -> dict[str, object]:
+        fit = self.fit
+        return self.described() | {"n": fit and fit.n, "coefficients": fit and list(fit.coefficients)}
 
     def on(self, y: Node, x: Node, use: Use | None = None) -> "Regression":
         """The same, on other ranges."""
