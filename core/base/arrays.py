@@ -10,6 +10,10 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+# BLAS shares longer vectors among threads, which at this size costs more than it saves.
+ONE_THREAD = 10_000
+_FEW_PRODUCTS = 50
+
 
 def finite(value: float) -> float | None:
     """For strict JSON, which has no NaN or infinity."""
@@ -18,6 +22,12 @@ def finite(value: float) -> float | None:
 
 def blocks(rows: int, size: int = 16_384) -> Iterator[slice]:
     return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
+
+
+def inner_products(left: Floats, right: Floats) -> Floats:
+    """left @ right.T. For a few long rows, BLAS is quicker to take them pair by pair."""
+    few = len(left) * len(right) <= _FEW_PRODUCTS
+    return np.vecdot(left[:, None], right) if few else left @ right.T
 
 
 def evenly_spaced(rows: int, at_most: int) -> Integers:

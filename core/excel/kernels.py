@@ -9,12 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import ONE_THREAD, Floats, blocks
 
 _EPSILON = 2.0**-52
 _ROUNDING_AT_15_DIGITS = 5e-15
-# BLAS shares longer vectors among threads, which at this size costs more than it saves.
-_ONE_THREAD = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +95,7 @@ def centred_sums(x: Floats, y: Floats) -> CentredSums:
 def _two_passes(x: Floats, y: Floats) -> tuple[float, float, float, float, float]:
     mean_x, mean_y = _mean(x), _mean(y)
     xx = xy = yy = 0.0
-    for rows in blocks(len(x), _ONE_THREAD):
+    for rows in blocks(len(x), ONE_THREAD):
         dx, dy = x[rows] - mean_x, y[rows] - mean_y
         xx += float(dx.dot(dx))
         xy += float(dx.dot(dy))
@@ -174,7 +172,7 @@ def _scaled_triangle(variables: Sequence[Floats], shifts: Floats) -> tuple[Float
 def _triangle(variables: Sequence[Floats], shifts: Floats) -> Floats:
     """The square R of the shifted variables: each block of rows is factored in cache, then their Rs."""
     width, count = len(variables), len(variables[0])
-    height = max(_ONE_THREAD, 2 * width)
+    height = max(ONE_THREAD, 2 * width)
     storage = np.empty(width * min(count, height))
     triangles = []
     for rows in blocks(count, height):
@@ -190,29 +188,21 @@ def _triangle(variables: Sequence[Floats], shifts: Floats) -> Floats:
 def _factor(block: Floats) -> Floats:
     """R by Householder reflections of the block set under rows of zeros. The block is overwritten.
 
-    Each row of `block` is one column of the problem. Halving the columns recursively (Elmroth and
-    Gustavson) turns the work into matrix products, several times faster than NumPy's QR on wide data.
-    Under zeros, a reflection acts on the block as a projection, and its vector is the column itself.
+    Each row of `block` is one column of the problem. Under zeros, a reflection acts on the block as a
+    projection, and its vector is the column itself. T joins the reflections so far into one (the compact
+    WY form), so that a column meets them all in two products. That is several times as fast as NumPy's QR.
     """
     width = len(block)
     U, T, squares = np.eye(width), np.zeros((width, width)), np.empty(width)
-
-    def reflect(start: int, stop: int) -> None:
-        if stop - start == 1:
-            squares[start] = square = block[start].dot(block[start])
-            T[start, start] = 1 / square if square > 1e-260 else 0.0
-            return
-        middle = (start + stop) // 2
-        left, right = slice(start, middle), slice(middle, stop)
-        V, W = block[left], block[right]
-        reflect(start, middle)
-        U[left, right] = shares = T[left, left].dot(V.dot(W.T))
-        W -= shares.T.dot(V)
-        reflect(middle, stop)
-        if stop < width:  # T joins the halves' reflections into one, for the columns still to come
-            T[right, left] = -T[right, right].dot(W.dot(V.T)).dot(T[left, left])
-
-    reflect(0, width)
+    for j, column in enumerate(block):
+        V, joined = block[:j], T[:j, :j]
+        if j:
+            U[:j, j] = shares = joined.dot(V.dot(column))
+            column -= shares.dot(V)
+        squares[j] = square = column.dot(column)
+        T[j, j] = 1 / square if square > 1e-260 else 0.0
+        if 0 < j < width - 1:
+            T[j, :j] = -T[j, j] * V.dot(column).dot(joined)
     return np.sqrt(squares)[:, None] * U
 
 

@@ -42,14 +42,18 @@ class Curve:
         gradient: Floats = np.array([values_at(tree, x) for tree in self.gradient])
         return (self.covariance_factor.T @ gradient).T
 
-    @np.errstate(all="ignore")
+    def variance(self, x: Sequence[Floats]) -> Floats:
+        """Of `mean` at x, in units of σ²."""
+        variance = np.empty(len(x[0]))
+        for block in blocks(len(variance)):
+            loadings = self.loadings([column[block] for column in x])
+            np.einsum("ij,ij->i", loadings, loadings, out=variance[block])
+        return variance
+
     def spread(self, x: Sequence[Floats]) -> Floats:
         """The standard error of `mean` at x, in units of σ."""
-        spread = np.empty(len(x[0]))
-        for block in blocks(len(spread)):
-            loadings = self.loadings([column[block] for column in x])
-            spread[block] = np.square(loadings, out=loadings).sum(axis=1)
-        return np.sqrt(spread, out=spread)
+        variance = self.variance(x)
+        return np.sqrt(variance, out=variance)
 
     def has_large_angles(self, x: Sequence[Floats]) -> bool:
         """Whether SIN, COS or TAN is given an angle near those for which Excel is reported to give #NUM!."""

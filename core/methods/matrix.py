@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import ONE_THREAD, Floats, blocks, inner_products
 from ..base.messages import Message
 from ..excel.kernels import inverse
 from ..problem.posing import Problem
@@ -13,10 +13,14 @@ def normal_equations(problem: Problem) -> tuple[Floats, Floats]:
     """XᵀWX and XᵀWy, the constant first."""
     size = len(problem.unknowns)
     products = np.zeros((size, size + 1))
-    for rows in blocks(problem.n, 4096):
-        ones = [np.ones(rows.stop - rows.start)] if problem.has_constant else []
-        Xy = np.array(ones + [column[rows] for column in (*problem.columns, problem.response)])
-        products += (Xy[:-1] if problem.weights is None else Xy[:-1] * problem.weights[rows]) @ Xy.T
+    storage = np.ones((size + 1, min(problem.n, ONE_THREAD)))  # the constant's ones stay in it
+    for rows in blocks(problem.n, ONE_THREAD):
+        Xy = storage[:, : rows.stop - rows.start]
+        for place, column in enumerate((*problem.columns, problem.response), int(problem.has_constant)):
+            Xy[place] = column[rows]
+        products += inner_products(
+            Xy[:-1] if problem.weights is None else Xy[:-1] * problem.weights[rows], Xy
+        )
     return products[:, :-1], products[:, -1]
 
 

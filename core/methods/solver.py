@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import ONE_THREAD, Floats, blocks
 from ..base.messages import Message
-from ..formula import derivative
+from ..formula import Node, derivative
 from ..problem.model import formula_tree
 from ..problem.posing import Problem, on_rows
 from .outcome import Declined, Estimate, Outcome
@@ -15,13 +16,20 @@ from .quasi_newton import Search
 
 EXCEL_CONVERGENCE = 1e-4
 _TIGHT_CONVERGENCE = 1e-22  # coefficients hold only half the digits that their sum of squares does
-_BLOCK_ROWS = 8000
 # The work is bounded by a count, not by the clock, so that the answer repeats.
 _MOST_EVALUATIONS = 3000
 _MOST_CELLS = 3e8
 
-# For given values of the unknowns and a block of rows: the residuals, and the Jacobian's columns.
-Residuals = Callable[[Floats, slice], tuple[Floats, Sequence[Floats]]]
+# For given values of the unknowns: the residuals, and the Jacobian's columns.
+Residuals = Callable[[list[float]], tuple[Floats, Sequence[Floats]]]
+
+
+class _Block(NamedTuple):
+    """Some rows, set apart once for all the passes that the search makes over them."""
+
+    residuals: Residuals
+    y: Floats
+    weights: Floats | None
 
 
 def start_of(problem: Problem) -> Floats:
@@ -32,14 +40,14 @@ def start_of(problem: Problem) -> Floats:
 
 def solve(problem: Problem, start: Floats | None = None) -> Outcome:
     model, start = problem.model, start_of(problem) if start is None else start
-    residuals = _formula_residuals(problem) if problem.design is None else _linear_residuals(problem)
-    scales, y_norm = _scales(problem, residuals, start)
+    parts = _blocks_of(problem)
+    scales, y_norm = _scales(parts, start)
     ends = np.array([model.bounds.get(name, (-np.inf, np.inf)) for name in problem.unknowns], dtype=float)
     if model.solver_defaults:
         ends[np.isinf(ends[:, 0]) & (ends[:, 1] >= 0), 0] = 0.0
     affordable = _MOST_CELLS / (problem.n * len(start) * (10 if problem.design is None else 1))
     run = Search(
-        partial(_objective, problem, residuals),
+        partial(_objective, parts),
         scales,
         ends[:, 0],
         ends[:, 1],
@@ -54,46 +62,60 @@ def solve(problem: Problem, start: Floats | None = None) -> Outcome:
     return Estimate(run.path[-1].values, run=run)
 
 
-def _linear_residuals(problem: Problem) -> Residuals:
-    ones = np.ones(min(problem.n, _BLOCK_ROWS))
+def _blocks_of(problem: Problem) -> list[_Block]:
+    if problem.design is None:
+        tree = formula_tree(problem.model, len(problem.x))
+        trees = [tree, *(derivative(tree, name) for name in problem.unknowns)]
+        residuals_in = partial(_formula_residuals, problem, trees)
+    else:
+        residuals_in = partial(_linear_residuals, problem, np.ones(min(problem.n, ONE_THREAD)))
+    weights = problem.weights
+    return [
+        _Block(residuals_in(rows), problem.response[rows], None if weights is None else weights[rows])
+        for rows in blocks(problem.n, ONE_THREAD)
+    ]
 
-    def residuals(values: Floats, rows: slice) -> tuple[Floats, Sequence[Floats]]:
-        columns = [column[rows] for column in problem.columns]
-        misses = problem.response[rows] - (values[0] if problem.has_constant else 0.0)
-        for value, column in zip(values[problem.has_constant :], columns, strict=True):
+
+def _linear_residuals(problem: Problem, ones: Floats, rows: slice) -> Residuals:
+    y, columns, constant = problem.response[rows], [x[rows] for x in problem.columns], problem.has_constant
+    jacobian = [ones[: len(y)], *columns] if constant else columns
+
+    def residuals(values: list[float]) -> tuple[Floats, Sequence[Floats]]:
+        misses = y - (values[0] if constant else 0.0)
+        for value, column in zip(values[constant:], columns, strict=True):
             misses -= value * column
-        return misses, [ones[: len(misses)], *columns] if problem.has_constant else columns
+        return misses, jacobian
 
     return residuals
 
 
-def _formula_residuals(problem: Problem) -> Residuals:
-    tree = formula_tree(problem.model, len(problem.x))
-    slopes = [derivative(tree, name) for name in problem.unknowns]
+def _formula_residuals(problem: Problem, trees: Sequence[Node], rows: slice) -> Residuals:
+    """`trees` are the formula and its derivatives."""
+    y, variables = problem.y.values[rows], {name: v.values[rows] for name, v in problem.variables.items()}
 
-    def residuals(values: Floats, rows: slice) -> tuple[Floats, Sequence[Floats]]:
-        known: dict[str, float | Floats] = {name: v.values[rows] for name, v in problem.variables.items()}
-        known |= zip(problem.unknowns, values.tolist(), strict=True)
-        fitted, *columns = (on_rows(node, known, rows.stop - rows.start) for node in (tree, *slopes))
-        return problem.y.values[rows] - fitted, columns
+    def residuals(values: list[float]) -> tuple[Floats, Sequence[Floats]]:
+        known = variables | dict(zip(problem.unknowns, values, strict=True))
+        fitted, *jacobian = (on_rows(tree, known, len(y)) for tree in trees)
+        return y - fitted, jacobian
 
     return residuals
 
 
-def _objective(problem: Problem, residuals: Residuals, values: Floats) -> tuple[float, Floats]:
-    sums = np.zeros(len(values) + 1)
-    for rows in blocks(problem.n, _BLOCK_ROWS):
-        misses, columns = residuals(values, rows)
-        weighted = misses if problem.weights is None else problem.weights[rows] * misses
-        sums += [weighted.dot(column) for column in (misses, *columns)]
+def _objective(parts: Sequence[_Block], at: Floats) -> tuple[float, Floats]:
+    values, products = at.tolist(), []
+    for residuals, _, weights in parts:
+        misses, jacobian = residuals(values)
+        weighted = misses if weights is None else weights * misses
+        products.append([weighted.dot(column) for column in (misses, *jacobian)])
+    sums = np.array(products).sum(axis=0)
     return float(sums[0]), -2 * sums[1:]
 
 
-def _scales(problem: Problem, residuals: Residuals, start: Floats) -> tuple[Floats, float]:
+def _scales(parts: Sequence[_Block], start: Floats) -> tuple[Floats, float]:
     """Automatic scaling: the norm of each column of the Jacobian at the start, and y's."""
     squares = np.zeros(len(start) + 1)
-    for rows in blocks(problem.n, _BLOCK_ROWS):
-        columns = (problem.response[rows], *residuals(start, rows)[1])
-        squares += [c.dot(c if problem.weights is None else problem.weights[rows] * c) for c in columns]
+    for residuals, y, weights in parts:
+        columns = (y, *residuals(start.tolist())[1])
+        squares += [column.dot(column if weights is None else weights * column) for column in columns]
     norms = np.sqrt(squares)
     return np.where((norms[1:] > 0) & (norms[1:] < np.inf), norms[1:], 1.0), float(norms[0])

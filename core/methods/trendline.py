@@ -11,7 +11,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..base.arrays import Floats, blocks
+from ..base.arrays import ONE_THREAD, Floats, blocks
 from ..base.messages import Message
 from ..excel.labels import label_of
 from ..problem.posing import Problem
@@ -76,13 +76,13 @@ def _project(x: Floats, y: Floats, order: int, constant: bool) -> Floats:
 
 def _sums(x: Floats, y: Floats, constant: bool, steps: list[tuple[float, float, float]]) -> Floats:
     """Σp², Σx·p² and Σp·(what is left of y) for the next polynomial p."""
-    sums = np.zeros(3)
-    for rows in blocks(len(x), 8000):
+    sums, ones = np.zeros(3), np.ones(min(len(x), ONE_THREAD))
+    for rows in blocks(len(x), ONE_THREAD):
         here, left = x[rows], y[rows]
-        current = np.ones(len(here)) if constant else here
+        current = ones[: len(here)] if constant else here
         previous: Floats | float = 0.0
         for share, centre, shrink in steps:
             left = left - share * current
             previous, current = current, (here - centre) * current - shrink * previous
-        sums += current @ current, (here * current) @ current, current @ left
+        sums += current.dot(current), (here * current).dot(current), current.dot(left)
     return sums

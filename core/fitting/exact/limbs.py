@@ -1,13 +1,14 @@
 """Columns as wide integers, cut into limbs small enough that float64 adds their products exactly.
 
 A block of wide integers is an array of limbs by rows, least significant limb first. A limb is a whole
-number of at most 2^20 in size, so a sum of 2^13 products of two limbs stays within float64's 2^53.
+number from −2^20 to 2^20, so a sum of up to 2^13 products of two limbs stays within float64's 2^53.
 """
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from ...base.arrays import Floats, Mask, blocks
 from ...base.decimals import EXACT_POWERS_OF_TEN, holds_computed_values, printed_tails
 from ...problem.data import Variable
 
-LIMB_BITS = 20
-BLOCK_ROWS = 2**13
+LIMB_BITS = 21
+BLOCK_ROWS = 8000  # just under 2^13, since rows a power of two apart compete for the cache
 _BASE = 2.0**LIMB_BITS
 # Bits between a column's largest and smallest value that scaling can keep without underflow.
 WIDEST_SPAN = 900
@@ -35,11 +36,8 @@ class DecimalColumn:
         return Fraction(1, 10**self.places)
 
     def cut(self, block: slice, limbs: Floats) -> None:
-        rest = self.values[block] * EXACT_POWERS_OF_TEN[self.places]
-        np.rint(rest, out=limbs[0])
-        for level in range(len(limbs) - 1, 0, -1):
-            np.rint(np.multiply(limbs[0], _BASE**-level, out=rest), out=limbs[level])
-            limbs[0] -= np.multiply(limbs[level], _BASE**level, out=rest)
+        np.rint(self.values[block] * EXACT_POWERS_OF_TEN[self.places], out=limbs[0])
+        _spread(limbs)
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,9 @@ class FloatColumn:
 
     @property
     def bits(self) -> int:
-        needed = max(self.span + 80, 105) if self.typed else self.span + 53
-        return limb_count(needed) * LIMB_BITS - 1
+        if self.typed:  # a tail is rounded, so it gets all the room that its limbs have
+            return limb_count(max(self.span + 80, 105)) * LIMB_BITS - 1
+        return self.span + 53
 
     @cached_property
     def unit(self) -> Fraction:
@@ -62,14 +61,14 @@ class FloatColumn:
 
     def cut(self, block: slice, limbs: Floats) -> None:
         values, tails = self.variable.values[block], self.variable.tails
-        limbs[:] = 0
-        # Two factors, as 2^-top alone may be out of range.
-        half = self.top // 2
-        scaled = values * 2.0**-half * 2.0 ** (LIMB_BITS - 1 + half - self.top)
+        # Two factors, as 1/unit alone may be out of range.
+        half = (self.bits - self.top) // 2
+        wholes = values * 2.0**half * 2.0 ** (self.bits - self.top - half)
+        np.rint(wholes, out=limbs[0])
+        _spread(limbs)
         if self.typed:
             tails = printed_tails(values) if tails is None else tails[block]
-            _add_limbs(limbs[:-2], scaled * tails * _BASE**2)
-        _add_limbs(limbs[-limb_count(self.span + 53) :], scaled)
+            _add(limbs, np.rint(wholes * tails))
 
 
 WideColumn = DecimalColumn | FloatColumn
@@ -103,31 +102,40 @@ def span_of(variable: Variable) -> int:
 
 def multiply(left: Floats, right: Floats, limbs: Floats) -> None:
     """Long multiplication, row by row, into `limbs`."""
-    limbs[:] = 0
-    for level, limb in enumerate(left):
-        for offset, other in enumerate(right):
-            limbs[level + offset] += limb * other
-    for level in range(len(limbs) - 1):
-        carry = np.rint(limbs[level] * (1 / _BASE))
-        limbs[level + 1] += carry
-        carry *= _BASE
-        limbs[level] -= carry
+    limbs[0] = 0
+    for level, limb in enumerate(limbs):
+        for place in range(max(0, level - len(left) + 1), min(level + 1, len(right))):
+            limb += left[level - place] * right[place]
+        if level + 1 < len(limbs):
+            _carry(limb, limbs[level + 1])
 
 
-def _add_limbs(limbs: Floats, scaled: Floats) -> None:
-    """Add values that are scaled to the top limb. `scaled` is used up."""
-    whole = np.empty_like(scaled)
-    for limb in limbs[::-1]:
-        limb += np.rint(scaled, out=whole)
-        scaled -= whole
-        scaled *= _BASE
+def _spread(limbs: Floats) -> None:
+    """Cut the whole numbers that stand in the first limb."""
+    for low, high in pairwise(limbs):
+        _carry(low, high)
+
+
+def _add(limbs: Floats, wholes: Floats) -> None:
+    """Long addition of whole numbers that lie below the 53 bits which `limbs` hold."""
+    before = limbs.copy()
+    limbs[0] += wholes
+    for level in range(1, len(limbs)):
+        _carry(limbs[level - 1], limbs[level])
+        limbs[level] += before[level]
+
+
+def _carry(low: Floats, high: Floats) -> None:
+    """Move what one limb cannot hold from `low` to `high`, which is overwritten."""
+    np.rint(np.multiply(low, 1 / _BASE, out=high), out=high)
+    low -= high * _BASE
 
 
 def _decimal_places(values: Floats, largest: float) -> int | None:
     """The fewest decimal places that hold every value in 15 digits, if any do."""
     if largest >= 2**53:
         return None
-    scales = EXACT_POWERS_OF_TEN[: max(1, int(np.sum(largest * EXACT_POWERS_OF_TEN <= 1e15)))]
+    scales = EXACT_POWERS_OF_TEN[: max(1, np.count_nonzero(largest * EXACT_POWERS_OF_TEN <= 1e15))]
     places = 0
     for block in blocks(len(values)):
         part = values[block]

@@ -7,7 +7,7 @@ from itertools import accumulate, combinations_with_replacement, pairwise, starm
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers, blocks
+from ...base.arrays import Floats, Integers, blocks, inner_products
 from .limbs import BLOCK_ROWS, LIMB_BITS, WideColumn, limb_count, multiply
 from .polynomials import ONE, Monomial, product_of
 
@@ -15,9 +15,6 @@ from .polynomials import ONE, Monomial, product_of
 _BLOCKS_A_RUN = 2**9
 # More limbs than this come only from high powers of values that span dozens of orders of magnitude.
 _MOST_LIMBS = 1200
-# Above this many limbs, it pays that a stack's product with itself is symmetric.
-_FEW_LIMBS = 32
-_TILE_ROWS = 512
 # Rows in a group whose products, each within 2^40, fit one int64.
 MOST_ROWS_A_GROUP = 2**22
 _ADDITIONS_A_FIT = 400_000  # these take about as long as one fit by itself
@@ -34,17 +31,17 @@ def moments(
     """The sum for each product of two of `monomials`, keyed by that product."""
     monomials = _with_factors(monomials)
     fewer = _enough_to_multiply(monomials)
-    left, right = _Stack(fewer, columns, weights.bits if weights else 0), _Stack(monomials, columns, 0)
+    right = _Stack([*fewer, *(monomial for monomial in monomials if monomial not in fewer)], columns, 0)
+    left = _Stack(fewer, columns, weights.bits if weights else 0)
     if right.edges[-1] > _MOST_LIMBS:
         raise TooWideError
-    symmetric = weights is None and fewer is monomials and right.edges[-1] > _FEW_LIMBS
 
     def limb_sums(block: slice) -> Floats:
         right.cut(block, columns)
-        if symmetric:
-            return right.limbs @ right.limbs.T
+        if weights is None:
+            return inner_products(right.limbs[: left.edges[-1]], right.limbs)
         left.weigh(block, right, weights)
-        return _tiled_products(left.limbs, right.limbs)
+        return inner_products(left.limbs, right.limbs)
 
     totals = np.zeros((left.edges[-1], right.edges[-1]), dtype=object)
     every_block = list(blocks(rows, BLOCK_ROWS))
@@ -56,7 +53,7 @@ def moments(
     joined = _join_limbs(_join_limbs(totals, left.edges).T, right.edges).T
     result = {}
     for i, first in enumerate(fewer):
-        for j, second in enumerate(monomials):
+        for j, second in enumerate(right.places):
             if (product := product_of(first, second)) not in result:
                 units = [columns[atom].unit for atom in product] + ([weights.unit] if weights else [])
                 numerator = joined[i, j] * math.prod(unit.numerator for unit in units)
@@ -134,33 +131,22 @@ class _Stack:
 
     def cut(self, block: slice, columns: Sequence[WideColumn]) -> None:
         self._make_room(block)
-        for monomial in list(self.places)[1:]:
+        for monomial in sorted(self.places, key=len)[1:]:
             if len(monomial) == 1:
                 columns[monomial[0]].cut(block, self[monomial])
             else:
                 multiply(self[monomial[:-1]], self[monomial[-1:]], self[monomial])
 
-    def weigh(self, block: slice, plain: "_Stack", weights: WideColumn | None) -> None:
+    def weigh(self, block: slice, plain: "_Stack", weights: WideColumn) -> None:
         """Takes `plain`'s monomials times the weights."""
         self._make_room(block)
-        if weights is not None:
-            weights.cut(block, self[ONE])
+        weights.cut(block, self[ONE])
         for monomial in list(self.places)[1:]:
-            if weights is None:
-                self[monomial][:] = plain[monomial]
-            else:
-                multiply(plain[monomial], self[ONE], self[monomial])
+            multiply(plain[monomial], self[ONE], self[monomial])
 
     def _make_room(self, block: slice) -> None:
         if self.limbs.shape[1] != block.stop - block.start:
             self.limbs = np.ones((self.edges[-1], block.stop - block.start))
-
-
-def _tiled_products(left: Floats, right: Floats) -> Floats:
-    """left @ right.T. BLAS has quicker routines for small products, and keeps them to one thread."""
-    tile = _TILE_ROWS if left.shape[1] == BLOCK_ROWS else left.shape[1]
-    left_tiles, right_tiles = (stack.reshape(len(stack), -1, tile).swapaxes(0, 1) for stack in (left, right))
-    return np.asarray((left_tiles @ right_tiles.swapaxes(1, 2)).sum(axis=0))
 
 
 def _join_limbs(totals: np.ndarray, edges: Sequence[int]) -> np.ndarray:
