@@ -8,9 +8,9 @@ import streamlit as st
 
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.results import Results, fitted_part, run
-from sixfit.base.locales import decimal_mark
 from sixfit.base.messages import Translator
 from sixfit.fitting.fit import Fit
+from sixfit.present.spelling import mark_for
 from sixfit.reading import Table
 
 from .state import remembered
@@ -31,8 +31,7 @@ class Desk:
     @property
     def decimal(self) -> str:
         """The mark in what is copied: the user's choice, else a comma if the file or the browser has one."""
-        in_file = self.table.read_as.decimal == ","
-        return self.source.decimal or ("," if in_file else decimal_mark(st.context.locale))
+        return self.source.decimal or mark_for(self.table, st.context.locale)
 
 
 @dataclass(frozen=True)

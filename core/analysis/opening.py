@@ -11,6 +11,7 @@ from ..base.notices import Cure, Notice
 from ..problem.editing import digest_of
 from ..reading import Table, read_table
 from .choices import OF_THE_DATA, Analysis
+from .results import run
 from .saving import Saved
 from .stored import stored_json
 from .typed_in import typed_questions
@@ -27,6 +28,12 @@ def open_table(data: bytes, changes: Mapping[str, Any], saved: Saved | None = No
     if saved is None and (stored := stored_json(data)):
         return _as_exported(data, changes, stored)
     saved = saved or Saved(Analysis())
+    opened = _with_own_rows(data, changes, saved)
+    return _centred_again(opened) if saved.centred and "subtract" not in changes else opened
+
+
+def _with_own_rows(data: bytes, changes: Mapping[str, Any], saved: Saved) -> Opened:
+    """What names rows holds only for the cells that it was made on."""
     analysis = saved.analysis.changed(**changes)
     table = _read(data, analysis)
     of_rows = {
@@ -39,6 +46,23 @@ def open_table(data: bytes, changes: Mapping[str, Any], saved: Saved | None = No
     fresh = analysis.without(*of_rows)
     notice = Notice("analysis.other_data", Cure("cure.apply_anyway", **of_rows))
     return Opened(table if fresh.reading == analysis.reading else _read(data, fresh), fresh, (notice,))
+
+
+def _centred_again(opened: Opened) -> Opened:
+    """Last month's amount stays, so that the intercepts compare, for as long as no method is off for it."""
+    table, analysis, notices = opened
+    try:
+        results = run(table, analysis)
+        cures = () if results.centred else results.verdict.message.cures
+    except InputError:  # the run that follows says why
+        return opened
+    if (cure := next((cure for cure in cures if "subtract" in cure.changes), None)) is None:
+        return opened
+    moved = analysis.cured(cure)
+    before, after = ([amount for _, amount in each.subtract] for each in (analysis, moved))
+    as_saved = Cure(Message("verdict.do_subtract", amounts=before), subtract=analysis.subtract)
+    notice = Notice("analysis.centred_again", as_saved, before=before, after=after)
+    return Opened(table, moved, (*notices, notice))
 
 
 def _read(data: bytes, analysis: Analysis) -> Table:

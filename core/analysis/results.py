@@ -1,5 +1,6 @@
 """An analysis run on a table: the one result that every view shows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -181,7 +182,17 @@ class Results:
     def saved(self) -> Saved:
         analysis, table = self.pinned, self.problem.data.table
         names_rows = analysis.chosen().keys() & OF_THE_DATA
-        return Saved(analysis, digest_of(table) if table and names_rows else None)
+        return Saved(analysis, digest_of(table) if table and names_rows else None, centred=self.centred)
+
+    @property
+    def centred(self) -> bool:
+        """Whether amounts are taken off x that lie amid its values, and not at an origin of the user's."""
+        problem = self.fits.whole if self.many else self.problem
+        extents = {x.name: x.extent for x in problem.x}
+        return bool(problem.subtracted) and all(
+            math.floor(extents[name][0]) <= amount <= math.ceil(extents[name][1])
+            for name, amount in problem.subtracted.items()
+        )
 
     def asking(self, analysis: Analysis, opening: Sequence[Notice] | None = None) -> "Results":
         """The same fits under an analysis that differs in its questions alone."""

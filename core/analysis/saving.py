@@ -23,10 +23,11 @@ class Saved:
     analysis: Analysis
     made_on: str | None = None  # the digest of the cells that its row numbers refer to
     rows: int | None = None  # how many rows an exported workbook was given
+    centred: bool = False  # whether what it subtracts from x was taken from amid the data
 
     def to_json(self, **layout: Any) -> str:
         """`layout` is for `json.dumps`."""
-        about = {"format": FORMAT, "made_on": self.made_on, "rows": self.rows}
+        about = {"format": FORMAT, "made_on": self.made_on, "rows": self.rows, "centred": self.centred}
         chosen = {name: OPTIONS[name].form.to_json(value) for name, value in self.analysis.chosen().items()}
         return json.dumps({name: value for name, value in about.items() if value} | chosen, **layout)
 
@@ -42,12 +43,13 @@ class Saved:
             if version == 1:
                 stored = _from_format_1(stored)
             made_on, rows = stored.pop("made_on", None), int(stored.pop("rows", 0))
+            centred = bool(stored.pop("centred", False))
         except (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError):
             raise InputError("analysis.not_an_analysis") from None
         if later:
             raise InputError("analysis.later_format", found=version, known=FORMAT)
         given = {name: _choice(name, value) for name, value in stored.items() if value is not None}
-        return cls(Analysis(**given), made_on, rows or None)
+        return cls(Analysis(**given), made_on, rows or None, centred)
 
 
 def _choice(name: str, stored: object) -> Any:

@@ -13,7 +13,7 @@ from .terminal import readable, text_for_terminal
 _SKIPPED_SHOWN = 20
 
 
-def readable_many(results: Results, language: Language) -> str:
+def readable_many(results: Results, language: Language, decimal: str) -> str:
     """The list of all, and after it the series that was opened by name."""
     t, name, notices = Translator(language), results.analysis.series, results.notices_of_all
     left_out = left_out_table(results.fits.whole, _SKIPPED_SHOWN)
@@ -33,5 +33,5 @@ def readable_many(results: Results, language: Language) -> str:
             Message("many.opened", name=name),
             Message("many.shown_alone", name=name) if results.fits.shared else None,
         ]
-        parts.append(readable(Results(results.analysis, [results.shown]), language).rstrip())
+        parts.append(readable(Results(results.analysis, [results.shown]), language, decimal).rstrip())
     return printable("\n\n".join(text_for_terminal(part, t) for part in parts if part) + "\n")

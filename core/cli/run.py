@@ -13,6 +13,7 @@ from ..analysis.saving import Saved
 from ..base.errors import InputError
 from ..base.notices import Notice
 from ..present.sections import sections_of
+from ..present.spelling import mark_for
 from .arguments import choices_in
 from .files import check_outputs, contents_of, write_safely
 from .many import readable_many
@@ -22,14 +23,15 @@ from .terminal import readable
 def run(options: Namespace) -> str:
     choices, data = choices_in(options), contents_of(options.file)
     check_outputs(options.file, data, options.xlsx, [options.html, options.save])
-    results = run_analysis(*open_table(data, choices, _saved(options)))
+    opened = open_table(data, choices, _saved(options))
+    results, decimal = run_analysis(*opened), mark_for(opened.table, opened.analysis.locale)
     for part in (*(results.notices_of_all if results.many else results.notices), results.explanation):
         if isinstance(part, Notice) and part.level == "error":
             raise InputError.of(part)
-    for file, contents in list(_outputs(results, options)):
+    for file, contents in list(_outputs(results, options, decimal)):
         write_safely(file, contents)
     if not options.json:
-        return (readable_many if results.many else readable)(results, options.lang)
+        return (readable_many if results.many else readable)(results, options.lang, decimal)
     result = results.to_dict(options.lang)
     entries = [(result, results)]
     if results.many:
@@ -45,15 +47,15 @@ def _saved(options: Namespace) -> Saved | None:
     return Saved(Analysis()) if options.afresh else None
 
 
-def _outputs(results: Results, options: Namespace) -> Iterator[tuple[str, bytes]]:
+def _outputs(results: Results, options: Namespace, decimal: str) -> Iterator[tuple[str, bytes]]:
     if options.xlsx:
         from ..export.workbook import workbook
 
-        yield options.xlsx, workbook(results, options.lang)
+        yield options.xlsx, workbook(results, options.lang, decimal=decimal)
     if options.html:
         from ..export.report import report
 
         source = None if options.file == "-" else Path(options.file).name
-        yield options.html, report(results, language=options.lang, file=source).encode()
+        yield options.html, report(results, language=options.lang, file=source, decimal=decimal).encode()
     if options.save:
         yield options.save, results.saved().to_file()

@@ -11,13 +11,14 @@ from ..fitting.copying import formula_to_copy
 from ..fitting.equation import equation, plain
 from ..methods.verdict import method_name
 from ..present.sections import sections_of
+from ..present.spelling import formula_with
 from ..present.tables import left_out_table, method_remarks, methods_table
 from ..problem.account import left_out_count, summary
 
 _SKIPPED_SHOWN = 20
 
 
-def readable(results: Results, language: Language) -> str:
+def readable(results: Results, language: Language, decimal: str) -> str:
     fit, problem, comparison, t = results.fit, results.problem, results.comparison, Translator(language)
     columns = t("command.columns", y=problem.y.name, x=[x.name for x in problem.x])
     remarks = [
@@ -32,8 +33,8 @@ def readable(results: Results, language: Language) -> str:
         with_options(comparison.verdict.message, language),
         methods_table(comparison),
         "\n".join([*remarks, t("methods.emulation")]),
-        t("command.excel_formula", formula=copied.text) + "\n" + t(copied.how),
-        copied.helper.delimited(language) if copied.helper else "",  # with every digit
+        t("command.excel_formula", formula=formula_with(decimal, copied.text)) + "\n" + t(copied.how),
+        copied.helper.delimited(language, decimal=decimal) if copied.helper else "",  # with every digit
         "\n".join(with_options(notice, language) for notice in results.remarks),
     ]
     if count := left_out_count(problem):

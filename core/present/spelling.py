@@ -2,9 +2,17 @@
 
 import re
 
+from ..base.locales import decimal_mark
+from ..reading import Table
+
 _TEXT = "\"[^\"]*\"|'[^']*'"  # a text, or a sheet's name
 _MARKS = re.compile(rf"{_TEXT}|(?<=\d)\.(?=\d)|,")
 _ARRAYS_OF_ONE_ROW = re.compile(rf"{_TEXT}|(\{{(?:{_TEXT}|[^{{}};\"'])*\}})")
+
+
+def mark_for(table: Table | None, locale: str | None) -> str:
+    """A comma if the file or the user's locale has one."""
+    return "," if table and table.read_as.decimal == "," else decimal_mark(locale)
 
 
 def formula_with(decimal: str, formula: str) -> str:

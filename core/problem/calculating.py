@@ -11,7 +11,7 @@ from ..base.errors import InputError
 from ..formula import Binary, Call, Name, Negate, Node, Number, to_excel
 from ..formula.evaluation import operation
 from ..formula.logic import COMPARISONS, choice
-from ..formula.of_rows import ROW_FUNCTIONS, Text, parse_of_rows, reference
+from ..formula.of_rows import ROW_FUNCTIONS, Text, columns_named, parse_of_rows, reference
 from ..reading import Column, Table
 from .words import Words, words_of
 
@@ -59,8 +59,15 @@ class RowFormula:
         try:
             return self._table.column(name)
         except InputError:
-            known = [reference(column.name) for column in self._table.columns]
-            raise InputError("rows.no_such_column", formula=self.text, word=name, columns=known) from None
+            raise self._refusal_of(name) from None
+
+    def _refusal_of(self, name: str) -> InputError:
+        known = [reference(column.name) for column in self._table.columns]
+        if name not in columns_named(self.text):  # it has no square brackets
+            return InputError("rows.bare_word", formula=self.text, word=name, columns=known)
+        if cells := self._table.read_as.cells:
+            return InputError("rows.outside_range", formula=self.text, word=name, cells=cells)
+        return InputError("rows.no_such_column", formula=self.text, word=name, columns=known)
 
     def _read_by(self, other: Node, node: Node, sign: str) -> Node:
         """In [day]>="2025-04-01" the text is a date. In [y]<>"n.d." it stays text."""

@@ -178,6 +178,7 @@ def _two_way_notes(cells: Cells, style: NumberStyle, name: str, habits: Habits) 
             yield Notice(
                 "reading.two_way_number",
                 Cure("cure.decimal", decimal=other),
+                Cure(Message("reading.as_read", value=value), decimal=style.mark),
                 column=name,
                 text=_example(cells, group),
                 value=value,

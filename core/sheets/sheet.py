@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Integers
-from ..base.display import column_letter
+from ..base.display import column_letter, in_full
 from ..base.messages import Message
 from ..fitting.copying import indicator_formula
 from ..fitting.equation import term_columns
@@ -34,7 +34,7 @@ class Helper:
 
 class Step(NamedTuple):
     message: Message
-    formula: str | None = None  # to copy, with its "="
+    formula: str | None = None  # what to type: a formula with its "=", or a number
 
 
 class Sheet(Grid):
@@ -158,6 +158,9 @@ class Sheet(Grid):
 
     def step(self, message: Message, formula: str | None = None) -> None:
         self._steps.append(Step(message, formula and f"={formula}"))
+
+    def step_to_type(self, message: Message, value: float) -> None:
+        self._steps.append(Step(message, in_full(value)))
 
     def step_for(self, area: Area, label: Message | str) -> None:
         cell = self.cells[area.row, area.column]

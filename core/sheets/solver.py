@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..base.display import in_full, rounded
+from ..base.display import rounded
 from ..base.messages import Message
 from ..formula import Node, Number, multiply, power, substitute, subtract
 from ..formula.tree import TWO, Name
@@ -35,7 +35,8 @@ def lay_out(sheet: Sheet, result: MethodResult) -> None:
     if _holds_the_fit(sheet):
         sheet.warning = None
     bounds = [problem.model.bounds.get(name) for name in problem.unknowns]
-    answers = sheet.reserve_answer(*map(Message, ("sheets.at_least", "sheets.at_most") * any(bounds)))
+    titles = [Message("sheets.at_least"), Message("sheets.at_most")] if any(bounds) else []
+    answers = sheet.reserve_answer(*titles)
     for index, (area, value) in enumerate(zip(answers, _values(sheet, result), strict=True)):
         sheet.inputs[unknown(index).name] = area, value
         sheet.answer(area, None, value)
@@ -86,10 +87,10 @@ def _values(sheet: Sheet, result: MethodResult) -> Sequence[float]:
 
 def _start(sheet: Sheet, answers: Sequence[Area], changing: Area, values: Sequence[float]) -> None:
     if len(set(values)) == 1:
-        sheet.step(Message("sheets.start", cells=str(changing), values=in_full(values[0])))
+        sheet.step_to_type(Message("sheets.start", cells=str(changing)), values[0])
         return
     for area, value in sorted(zip(answers, values, strict=True), key=lambda pair: pair[0].row):
-        sheet.step(Message("sheets.start", cells=str(area), values=in_full(value)))
+        sheet.step_to_type(Message("sheets.start", cells=str(area)), value)
 
 
 def _constrain(sheet: Sheet, answers: Sequence[Area], bounds: Sequence[tuple[float, float] | None]) -> None:

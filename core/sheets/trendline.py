@@ -128,5 +128,5 @@ def _chart_steps(sheet: Sheet, x: Name) -> None:
             sheet.remarks.append(Message("sheets.chart_on_plain_x"))
     sheet.step(Message("sheets.add_trendline", type=Message(_TYPES[model.family], order=model.order)))
     if (intercept := set_intercept(sheet)) is not None:
-        sheet.step(Message("sheets.set_intercept", value=in_full(intercept)))
+        sheet.step_to_type(Message("sheets.set_intercept"), intercept)
     sheet.step(Message("sheets.display_equation"))

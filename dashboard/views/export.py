@@ -51,18 +51,18 @@ def show(work: Work) -> None:
 
 
 def workbook_button(work: Work) -> None:
-    results, t = work.results, work.t
+    results, t, decimal = work.results, work.t, work.decimal
     label, problem = t("page.download_workbook"), results.fits.whole if results.many else results.problem
 
     def build(progress: Progress | None = None) -> bytes:
         from sixfit.export.workbook import workbook
 
-        return workbook(results, t.language, progress=progress)
+        return workbook(results, t.language, progress=progress, decimal=decimal)
 
     if problem.n * len(problem.data.variables) <= _QUICK_CELLS:
         _download(work, label, "xlsx", build, primary=True)
         return
-    built: list[bytes] = remembered("workbook", (results, t.language), list)
+    built: list[bytes] = remembered("workbook", (results, t.language, decimal), list)
     place = st.empty()
     if not built and place.button(t("page.build_workbook"), type="primary"):
         try:

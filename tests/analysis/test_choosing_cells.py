@@ -67,7 +67,7 @@ def test_a_filter_keeps_the_rows_that_meet_it(condition, rows):
     ("choices", "code"),
     [
         ({"where": ("[speed]>1",)}, "no_such_column"),
-        ({"where": ("[lot]=B2",)}, "no_such_column"),
+        ({"where": ("[lot]=B2",)}, "bare_word"),
         ({"where": ("[t [s]]",)}, "not_a_condition"),
         ({"where": ("[lot]",)}, "not_a_condition"),
         ({"where": ("1<[flag]<3",)}, "two_comparisons"),
@@ -185,3 +185,8 @@ def test_a_thinned_chart_keeps_the_rows_that_are_named():
         return [4503 in {point["row"] for point in chart["datasets"]["points"]} for chart in charts]
 
     assert (any(drawn([])), all(drawn([4503]))) == (False, True)
+
+
+def test_a_range_that_drops_a_formulas_column_is_named_as_the_cause():
+    with pytest.raises(InputError, match="“flag”, which is not in the range A1:D8"):
+        results_of(cells="A1:D8", calculated=(("z", "[flag]*2"),), **XY)

@@ -76,3 +76,22 @@ def test_the_command_names_the_option_that_cures(tmp_path, capsys):
     (warning,) = json.loads(capsys.readouterr().out)["warnings"]
     assert "--decimal" in warning["message"]
     assert warning["cures"][0]["options"] == ["--decimal", ","]
+
+
+@pytest.mark.parametrize(("answer", "first_y"), [(0, 1.25), (1, 1250)])
+def test_either_answer_settles_a_number_that_reads_two_ways(answer, first_y):
+    data = KINDS["two_way_number"][0].encode()
+    (notice,) = run(*open_table(data, {})).warnings
+    results = run(*open_table(data, notice.cures[answer].changes))
+    assert (results.problem.y.values[0], results.warnings) == (first_y, [])
+
+
+def test_what_is_to_be_typed_has_the_files_decimal_commas(tmp_path, capsys):
+    (file := tmp_path / "t.csv").write_text("x;y\n1;3,1\n2;5,2\n3;6,9\n4;9,4\n")
+    outputs = ["--xlsx", str(tmp_path / "b.xlsx"), "--html", str(tmp_path / "r.html")]
+    main(["fit", str(file), "--intercept-at", "1.5", *outputs])
+    book = openpyxl.load_workbook(tmp_path / "b.xlsx", data_only=True)
+    summary, trendline = (str(list(book[name].values)) for name in ("Summary", "Trendline"))
+    for view in (capsys.readouterr().out, (tmp_path / "r.html").read_text("utf-8"), summary):
+        assert re.search(r"=1,89\d*\*A2\+1,5", view)  # 56.8 / 30
+    assert "Set Intercept and type:  1,5" in trendline

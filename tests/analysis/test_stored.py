@@ -155,3 +155,33 @@ def test_a_german_user_adds_a_question_to_those_that_a_workbook_carries(fit, tmp
     table, analysis, _ = open_table((tmp_path / "book.xlsx").read_bytes(), {})
     results = run(table, analysis.changed(predict=(*analysis.predict, "2,375"), locale="de-DE"))
     assert results.answers.predictions.x[0].tolist() == [1.125, 2.375]
+
+
+def log_from(start, folder):
+    readings = [20.13, 20.41, 20.52, 20.94, 21.08, 21.47]
+    lines = [f"{start + 7 * step},{reading}" for step, reading in enumerate(readings)]
+    (file := folder / f"{start}.csv").write_text("\n".join(["t,y", *lines]))
+    return file
+
+
+def test_a_saved_cure_follows_x_to_next_months_data(fit, tmp_path):
+    saved = tmp_path / "saved.json"
+    first = fit(log_from(1700000000, tmp_path), "--subtract", "t=1700000010", "--save", saved)
+    later = fit(log_from(1702600000, tmp_path), "--analysis", saved)
+    (warning,) = later["warnings"]
+    assert (warning["code"], later["verdict"]["off"]) == ("centred_again", [])
+    assert warning["cures"][0]["options"] == ["--subtract", "t=1700000010"]
+    intercept, slope = first["fit"]["coefficients"]
+    assert later["fit"]["coefficients"] == pytest.approx([intercept - 10 * slope, slope], rel=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("amount", "start", "again"),
+    [(1700000010, 1700000100, False), (1600000000, 1702600000, False), (1700000010, 1702600000, True)],
+    ids=["it still cures", "it is an origin of the user's", "it is given again"],
+)
+def test_a_saved_amount_stays(fit, tmp_path, amount, start, again):
+    saved, option = tmp_path / "saved.json", ["--subtract", f"t={amount}"]
+    fit(log_from(1700000000, tmp_path), *option, "--save", saved)
+    file = log_from(start, tmp_path)
+    assert fit(file, "--analysis", saved, *(option if again else []))["fit"] == fit(file, *option)["fit"]

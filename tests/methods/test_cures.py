@@ -103,10 +103,6 @@ def test_a_sheet_that_is_off_says_so_and_has_the_right_values(name, method):
 def test_solvers_steps_start_where_it_reaches_the_fit(name):
     results = results_of(*CASES[name])
     sheet = describe(results.comparison, "solver", source_on_sheet(results.problem))
-    typed = {
-        s.message.values["cells"]: s.message.values["values"]
-        for s in sheet.steps
-        if s.message.code == "start"
-    }
+    typed = {s.message.values["cells"]: s.formula for s in sheet.steps if s.message.code == "start"}
     start = [float(typed[str(sheet.answers[term])]) for term in results.problem.unknowns]
     assert judge(results.fit, run_method("solver", results.problem, np.array(start))).agrees

@@ -38,8 +38,12 @@ def workbook(
     language: Language = "en",
     confidence: float | None = None,
     progress: Callable[[float], None] | None = None,
+    decimal: str = ".",
 ) -> bytes:
-    """The contents of an .xlsx file, made in memory. `progress` hears of shares from 0 to 1."""
+    """The contents of an .xlsx file, made in memory. `progress` hears of shares from 0 to 1.
+
+    `decimal` is the mark in formulas that are given as text, to copy.
+    """
     if confidence is not None:
         results = results.asking(replace(results.analysis, confidence=confidence))
     fit, t, report = results.fit, Translator(language), progress or (lambda share: None)
@@ -58,7 +62,7 @@ def workbook(
     if any(map(too_long, sheets.values())):
         raise InputError("workbook.formula_too_long", limit=LONGEST_FORMULA)
     pages = {
-        name: method_page(name, t(method_name(name)), sheet, comparison.methods[name], status)
+        name: method_page(name, t(method_name(name)), sheet, comparison.methods[name], status, decimal)
         for name, sheet in sheets.items()
     }
     live = live_fit(fit, working, data, pages["solver"], sheets["solver"], confidence)
@@ -71,7 +75,7 @@ def workbook(
     laboratory = LaboratorySheet(results, live, t)
     measured = laboratory.page if laboratory.lay_out(status, standards) else None
     methods = {name: (pages[name], sheets[name]) for name in applied}
-    lay_out_summary(summary, results, status, methods, live, laboratory.loq, t)
+    lay_out_summary(summary, results, status, methods, live, laboratory.loq, t, decimal)
     figure = lay_out_figure(live, results.analysis) if live and has_curve_chart(live) else None
     shown = [page for page in (summary, measured, standards, *pages.values()) if page is not None]
 

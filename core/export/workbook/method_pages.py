@@ -9,6 +9,7 @@ from ...base.arrays import Floats
 from ...base.messages import Message
 from ...formula import Name
 from ...methods.referee import MethodResult
+from ...present.spelling import formula_with
 from ...present.tables import method_remarks
 from ...sheets import Sheet
 from ...sheets.cells import Area, Cell, Error
@@ -50,7 +51,9 @@ _SOLVER_OPTIONS = {
 }
 
 
-def method_page(method: str, title: str, sheet: Sheet, result: MethodResult, status: Cell) -> Page:
+def method_page(
+    method: str, title: str, sheet: Sheet, result: MethodResult, status: Cell, decimal: str
+) -> Page:
     page = Page(title.replace(" / ", "-"), guarded=_may_show_errors(sheet, result))
     page.line(title, style="title")
     page.status(status)
@@ -79,7 +82,9 @@ def method_page(method: str, title: str, sheet: Sheet, result: MethodResult, sta
     page.section(Message("workbook.how_made"), style="heading")
     for number, step in enumerate(sheet.steps, 1):
         formula = step.formula if step.formula and len(step.formula) <= _LONGEST_QUOTED else ""
-        page.note(Message("workbook.step", number=number, step=step.message, formula=formula))
+        page.note(
+            Message("workbook.step", number=number, step=step.message, formula=formula_with(decimal, formula))
+        )
     page.printed_rows = page.next_row
     _row_by_row(page, sheet)
     return page

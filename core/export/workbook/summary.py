@@ -11,6 +11,7 @@ from ...fitting.copying import formula_on
 from ...fitting.equation import equation, plain, term_columns
 from ...methods.comparison import Comparison
 from ...methods.verdict import method_name
+from ...present.spelling import formula_with
 from ...present.tables import referee_name
 from ...problem.model import model_name
 from ...sheets import Sheet
@@ -35,6 +36,7 @@ def lay_out_summary(
     live: LiveFit | None,
     loq: str | None,
     t: Translator,
+    decimal: str,
 ) -> None:
     fit, problem = results.fit, results.problem
     page.line(Message("workbook.title", y=problem.y.name, x=[x.name for x in problem.x]), style="title")
@@ -43,7 +45,7 @@ def lay_out_summary(
     if live:
         page.line(_alarm(live, t))
     top = page.next_row
-    _headline(page, results, live)
+    _headline(page, results, live, decimal)
     if live and has_curve_chart(live):
         page.next_row = max(
             page.next_row, top + _CHART_ROWS + _STRIP_ROWS * int(results.analysis.residual_strip)
@@ -75,7 +77,7 @@ def _alarm(live: LiveFit, t: Translator) -> Cell:
     return Cell("", f'IF({failed},{text_literal(t("workbook.no_fit"))},"")', "alarm")
 
 
-def _headline(page: Page, results: Results, live: LiveFit | None) -> None:
+def _headline(page: Page, results: Results, live: LiveFit | None, decimal: str) -> None:
     fit, problem = results.fit, results.problem
     page.line(Message("workbook.model"), Cell(model_name(problem.model.name), style="note"))
     if weights := problem.model.weight_rule or (problem.weight_column and problem.weight_column.name):
@@ -85,7 +87,8 @@ def _headline(page: Page, results: Results, live: LiveFit | None) -> None:
     page.line("R²", Cell(r_squared, f"1-{live.sums.sse}/{live.sums.total}" if live else None, "wide"))
     page.line(Message("workbook.exported_equation"), Cell(plain(equation(fit)), style="note"))
     cells = [f"{column_letter(index)}2" for index in range(len(problem.x))]
-    page.line(Message("workbook.exported_formula"), Cell(formula_on(fit, cells), style="note"))
+    formula = formula_with(decimal, formula_on(fit, cells))
+    page.line(Message("workbook.exported_formula"), Cell(formula, style="note"))
     page.section(Message("workbook.exported_verdict", verdict=results.verdict.message), style="note")
 
 
