@@ -22,7 +22,6 @@ _DETECTION: dict[str, Any] = {
     "no_match_encoding": "cp932",
     "compat_names": False,
 }
-_ENOUGH_ASCII = 10_000  # bytes, to tell it from UTF-16
 _READ_AS = {"ascii": "utf-8", "cp1254": "cp1252"}
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、")  # the less often one stands in a cell, the earlier
 _OTHER_FORMATS = rb'(?i)\s*(<(\?xml|!doctype|html|table)|%PDF-|(\[\s*)?\{\s*")|...PNG'
@@ -59,11 +58,9 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
 def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message, ...]]:
     import chardet
 
-    is_ascii = data.isascii()
-    looked_at = _ENOUGH_ASCII if is_ascii else len(data) + 1
-    found = stated or chardet.detect(data, max_bytes=looked_at, **_DETECTION)["encoding"] or "cp932"
+    found = stated or chardet.detect(data, max_bytes=len(data) + 1, **_DETECTION)["encoding"] or "cp932"
     encoding = stated or _READ_AS.get(found, found)
-    if encoding == "utf-8" and is_ascii:
+    if found == "ascii" and not stated:  # already UTF-8, so it need not be copied
         return data, encoding, ()
     try:
         text = data.decode(encoding, "replace")
@@ -74,7 +71,7 @@ def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message
     if (at := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, at) + 1
         notes = [Notice("reading.bytes_replaced", *cures, encoding=encoding, line=line)]
-    elif not stated and not encoding.startswith("utf-8") and not is_ascii:
+    elif not stated and not encoding.startswith("utf-8") and not data.isascii():
         notes = [Notice("reading.encoding_guessed", *cures[:1], level="remark", encoding=encoding)]
     return text.lstrip("\ufeff").encode(errors="replace"), encoding, tuple(notes)
 
