@@ -18,7 +18,7 @@ from sixfit.reading import Table
 
 from . import many
 from .parameters import show_parameters
-from .widgets import UNSET, bound, literal, select
+from .widgets import UNSET, bound, literal, opened_panel, select
 from .workspace import Source
 
 _ROW_ORDER = UNSET
@@ -34,34 +34,39 @@ def show(source: Source, table: Table, t: Translator) -> None:
     _x_and_y(source, analysis, names, t)
     many.show_for_each(source, analysis, table, change, t)
     _model(source, t)
-    is_formula = analysis.model not in MODELS
-    if is_formula:
+    if analysis.model not in MODELS:
         show_parameters(source, t)
-    with st.expander(t("page.options"), key="options"):
-        taken = (*analysis.x[:1], *analysis.y, analysis.by)
-        others = [name for name in names if name not in taken]
-        as_x = [name for name in dict.fromkeys([*names, *many.group_names(table)]) if name not in taken]
-        if as_x and analysis.x and (analysis.model == "linear" or is_formula or len(analysis.x) > 1):
-            more_x = bound(
-                source.key("more_x"),
-                [name for name in analysis.x[1:] if name in as_x],
-                lambda more: _change_columns(source, analysis, x=(analysis.x[0], *more)),
-                again=True,
-            )
-            st.multiselect(t("page.more_x"), as_x, placeholder=t("page.none"), **more_x)
-        many.show_options(source, analysis, table, names, change, t)
-        _weights(source, others, t)
-        if not is_formula:
-            _intercept(source, t)
-        st.toggle(
-            t("page.solver_defaults"),
-            help=t("page.solver_help"),
-            **bound(
-                source.key("solver_defaults"),
-                analysis.solver_defaults,
-                lambda on: source.change(solver_defaults=on),
-            ),
+    if panel := opened_panel(t("page.options"), "options"):
+        with panel:
+            _options(source, analysis, table, names, t)
+
+
+def _options(source: Source, analysis: Analysis, table: Table, names: list[str], t: Translator) -> None:
+    is_formula, change = analysis.model not in MODELS, partial(_change_columns, source, analysis)
+    taken = (*analysis.x[:1], *analysis.y, analysis.by)
+    others = [name for name in names if name not in taken]
+    as_x = [name for name in dict.fromkeys([*names, *many.group_names(table)]) if name not in taken]
+    if as_x and analysis.x and (analysis.model == "linear" or is_formula or len(analysis.x) > 1):
+        more_x = bound(
+            source.key("more_x"),
+            [name for name in analysis.x[1:] if name in as_x],
+            lambda more: change(x=(analysis.x[0], *more)),
+            again=True,
         )
+        st.multiselect(t("page.more_x"), as_x, placeholder=t("page.none"), **more_x)
+    many.show_options(source, analysis, table, names, change, t)
+    _weights(source, others, t)
+    if not is_formula:
+        _intercept(source, t)
+    st.toggle(
+        t("page.solver_defaults"),
+        help=t("page.solver_help"),
+        **bound(
+            source.key("solver_defaults"),
+            analysis.solver_defaults,
+            lambda on: source.change(solver_defaults=on),
+        ),
+    )
 
 
 def _change_columns(source: Source, shown: Analysis, **changes: Any) -> None:

@@ -10,7 +10,7 @@ from sixfit.answers.error_bars import has_replicates
 from sixfit.present.charts import Spec
 from sixfit.present.figure import STRIP_HEIGHT, above_strip, has_strip, residual_strip, styled
 
-from .widgets import bound
+from .widgets import bound, opened_panel
 from .work import Work
 
 _AXIS_HEIGHT = 45
@@ -46,9 +46,10 @@ def show_settings(work: Work) -> None:
         return bound(source.key(field), value, apply)
 
     useful = work.once("figure_uses", uses)
-    with st.expander(
-        t("figure.panel_with_log" if useful["log_x"] else "figure.panel"), key="figure", on_change="rerun"
-    ):
+    label = t("figure.panel_with_log" if useful["log_x"] else "figure.panel")
+    if not (panel := opened_panel(label, "figure")):
+        return
+    with panel:
         with st.container(horizontal=True):
             for field, use in useful.items():
                 if use or getattr(analysis, field):

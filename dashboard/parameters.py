@@ -11,7 +11,7 @@ from sixfit.base.errors import InputError
 from sixfit.base.messages import Translator
 from sixfit.formula import parse, to_latex
 
-from .widgets import bound, literal
+from .widgets import bound, literal, opened_panel
 from .workspace import Source
 
 
@@ -29,9 +29,10 @@ def show_parameters(source: Source, t: Translator) -> None:
     except InputError:
         return  # the results say what is wrong with it
     st.latex(f"y = {to_latex(formula.tree)}")
-    with st.expander(t("page.parameters"), key="parameters"):
-        for name in formula.parameters:
-            _show(source, name, t)
+    if panel := opened_panel(t("page.parameters"), "parameters"):
+        with panel:
+            for name in formula.parameters:
+                _show(source, name, t)
 
 
 def _show(source: Source, name: str, t: Translator) -> None:

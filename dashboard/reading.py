@@ -15,7 +15,7 @@ from sixfit.reading.reader import WORKBOOK_SIGNATURES
 
 from .checking import take_up_workbook
 from .state import forget_results, remembered
-from .widgets import UNSET, bound, select
+from .widgets import UNSET, bound, opened_panel, select
 from .workspace import Source
 
 _CHOICES: dict[str, Sequence[object]] = {
@@ -85,8 +85,7 @@ def show_sheets(source: Source, t: Translator) -> None:
 
 
 def show_panel(source: Source, table: Table | None, t: Translator) -> None:
-    panel = st.expander(t("page.how_read"), key="how_read", on_change="rerun")
-    if not panel.open:
+    if not (panel := opened_panel(t("page.how_read"), "how_read")):
         return
     analysis, found = source.analysis, table.read_as.header_row if table else None
     unused = ("separator", "encoding") if source.sheets else () if source.file_name else ("encoding",)

@@ -28,8 +28,7 @@ def show(t: Translator) -> Source:
         placeholder=t("page.paste_hint"),
         **bound("paste", held.pasted, _take_up_paste),
     )
-    # Any type is let in: the reader goes by the contents, and can say how to save what it cannot read.
-    st.file_uploader(t("page.upload"), key="upload", on_change=_take_up_upload, label_visibility="collapsed")
+    _show_uploader(t)
     if said := st.session_state.pop("about_upload", None):
         show_notes([said], t)
     examples = {example.id: example for example in EXAMPLES}
@@ -48,6 +47,13 @@ def show(t: Translator) -> Source:
     elif chosen == WORKBOOK.id and chosen not in held.sources:
         held.sources[chosen] = Source(chosen, example_workbook(t.language), "example.xlsx", WORKBOOK)
     return held.sources[chosen]
+
+
+@st.fragment
+def _show_uploader(t: Translator) -> None:
+    """A new file first empties the box, and for that the page need not be drawn again."""
+    # Any type is let in: the reader goes by the contents, and can say how to save what it cannot read.
+    st.file_uploader(t("page.upload"), key="upload", on_change=_take_up_upload, label_visibility="collapsed")
 
 
 def show_start_over(t: Translator) -> None:
@@ -83,6 +89,7 @@ def _take_up_upload() -> None:
         held.sources.pop("regression", None)  # a copy from the workbook before
         held.put("upload", Source(uuid4().hex, file.getvalue(), file.name))
     keep()
+    st.rerun()
 
 
 def _take_up_analysis(source: Source, contents: bytes) -> Message:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from .keeping import keep, workspace
 
@@ -77,6 +78,12 @@ def switch(
         **style | more,
     )
     return chosen
+
+
+def opened_panel(label: str, key: str) -> DeltaGenerator | None:
+    """An expander, if it is open. The browser redraws the controls of a closed one too, so it gets none."""
+    panel = st.expander(label, key=key, on_change="rerun")
+    return panel if panel.open else None
 
 
 def progress_bar(text: str) -> Callable[[float], None]:
