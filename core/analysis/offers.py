@@ -99,9 +99,7 @@ def offers(fit: Fit, groups: bool = True) -> list[Notice]:
     """At most one, since groups hide the seasons. `groups` is whether the rows may still be split."""
     if fit.perfect or fit.df < 4 or not fit.residual_sd:
         return []
-    roots = 1.0 if fit.problem.weights is None else np.sqrt(fit.problem.weights)
-    scaled = fit.residuals * roots / fit.residual_sd
-    if not np.isfinite(scaled).all() or not (sample := sample_of(fit, scaled)).sse:
+    if not np.isfinite(fit.residuals).all() or not 0 < (sample := sample_of(fit)).sse < np.inf:
         return []
     for found in (_splits(fit, sample) if groups else (), _seasons(fit, sample)):
         if plain := [(gain, notice) for gain, notice in found if gain.plain]:

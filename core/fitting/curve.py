@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, blocks
-from ..formula import Call, Node, derivative
+from ..formula import Call, Node, derivative, evaluate
 from ..formula.printing import OF_ANGLES
 from ..formula.tree import walk
 from ..problem.model import x_symbols
@@ -38,8 +38,10 @@ class Curve:
     @np.errstate(all="ignore")
     def loadings(self, x: Sequence[Floats]) -> Floats:
         """Rows by directions: how each independent error in the fit moves the curve at x."""
+        columns, gradient = _by_symbol(x), np.empty((len(self.gradient), len(x[0])))
+        for row, tree in zip(gradient, self.gradient, strict=True):
+            row[:] = evaluate(tree, columns)
         # Multiplied this way round, each direction lies contiguous, which is several times as fast.
-        gradient: Floats = np.array([values_at(tree, x) for tree in self.gradient])
         return (self.covariance_factor.T @ gradient).T
 
     def variance(self, x: Sequence[Floats]) -> Floats:
@@ -73,4 +75,8 @@ class Curve:
 
 
 def values_at(tree: Node, x: Sequence[Floats]) -> Floats:
-    return on_rows(tree, dict(zip(x_symbols(len(x)), x, strict=True)), len(x[0]))
+    return on_rows(tree, _by_symbol(x), len(x[0]))
+
+
+def _by_symbol(x: Sequence[Floats]) -> dict[str, Floats]:
+    return dict(zip(x_symbols(len(x)), x, strict=True))

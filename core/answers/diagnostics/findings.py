@@ -33,7 +33,7 @@ class _Patterns:
 def findings_of(
     fit: Fit, scaled: Floats, leverage: Floats, standard: Floats, inflation: Mapping[int, float]
 ) -> tuple[Message, ...]:
-    sample = sample_of(fit, scaled)
+    sample = sample_of(fit)
     outliers = outliers_in(fit, standard, sample)
     deciding = deciding_row(fit, leverage, standard, outliers)
     rest = sample.only(np.isin(sample.indices, outliers, invert=True)) if len(outliers) else sample
@@ -120,9 +120,11 @@ def _effect(fit: Fit, index: int, leverage: Floats, standard: Floats) -> Message
 
 
 def _outliers(fit: Fit, indices: Integers, leverage: Floats, standard: Floats) -> Message | None:
+    if not len(indices):
+        return None
     rows = fit.problem.rows[indices].tolist()
-    if len(rows) != 1:
-        return Message("diagnostics.outliers", rows=rows) if rows else None
+    if len(rows) > 1:
+        return Message("diagnostics.outliers", rows=rows)
     index = int(indices[0])
     t = float(studentised(standard[indices], fit.df)[0])
     side = Message("diagnostics.above" if t > 0 else "diagnostics.below")

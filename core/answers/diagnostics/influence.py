@@ -5,7 +5,7 @@ from decimal import localcontext
 
 import numpy as np
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Integers
 from ...fitting.fit import Fit
 
 # Within this of 1, a row is fitted exactly whatever its y, and its residual is only rounding.
@@ -13,19 +13,18 @@ _FULL_LEVERAGE = 1e-10
 
 
 def leverages(fit: Fit) -> Floats:
-    problem = fit.problem
-    spread = fit.curve.spread(problem.x_values)
-    if problem.weights is not None:
-        spread *= np.sqrt(problem.weights)
-    return np.minimum(np.square(spread, out=spread), 1.0, out=spread)
+    leverage = fit.curve.variance(fit.problem.x_values)
+    if fit.problem.weights is not None:
+        leverage *= fit.problem.weights
+    return np.minimum(leverage, 1.0, out=leverage)
 
 
-def scaled_residuals(fit: Fit) -> Floats:
+def scaled_residuals(fit: Fit, rows: Integers | slice = slice(None)) -> Floats:
     """Weighted, in units of σ; NaN where there is no σ."""
+    residuals, weights = fit.residuals[rows], fit.problem.weights
     if not fit.residual_sd:
-        return np.full(fit.n, np.nan)
-    weights = fit.problem.weights
-    return (fit.residuals if weights is None else fit.residuals * np.sqrt(weights)) / fit.residual_sd
+        return np.full(len(residuals), np.nan)
+    return (residuals if weights is None else residuals * np.sqrt(weights[rows])) / fit.residual_sd
 
 
 @np.errstate(all="ignore")

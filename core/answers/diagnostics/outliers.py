@@ -24,7 +24,8 @@ def outliers_in(fit: Fit, standard: Floats, sample: Sample) -> Integers:
 
     Outliers hide one another by inflating σ, so the worst few are also peeled off in turn.
     """
-    found = np.flatnonzero(np.abs(standard) > outlier_limit(fit.n, fit.df, LEVEL))
+    limit = outlier_limit(fit.n, fit.df, LEVEL)
+    found = np.flatnonzero((standard > limit) | (standard < -limit))
     if len(sample.indices) == fit.n and len(found) <= _MOST_MASKED:
         peeled: list[int] = []
         for step in range(min(_MOST_MASKED, 1 + (fit.df - FEWEST_DF) // 5)):

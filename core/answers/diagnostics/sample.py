@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers, Mask, evenly_spaced
 from ...fitting.fit import Fit
-from .influence import standardised
+from .influence import scaled_residuals, standardised
 
 # Any pattern large enough to report shows in this many rows. Runs keep neighbours together.
 _RUNS, _RUN_ROWS = 128, 32
@@ -63,13 +63,13 @@ class Sample:
         return directions
 
 
-def sample_of(fit: Fit, scaled: Floats) -> Sample:
+def sample_of(fit: Fit) -> Sample:
     problem, indices = fit.problem, np.arange(min(fit.n, _RUNS * _RUN_ROWS))
     if len(indices) < fit.n:
         indices = (evenly_spaced(fit.n - _RUN_ROWS + 1, _RUNS)[:, None] + np.arange(_RUN_ROWS)).ravel()
     roots = np.ones(len(indices)) if problem.weights is None else np.sqrt(problem.weights[indices])
     basis = fit.curve.loadings([x[indices] for x in problem.x_values]) * roots[:, None]
-    return _refitted(indices, roots / roots.max(), basis, scaled[indices])
+    return _refitted(indices, roots / roots.max(), basis, scaled_residuals(fit, indices))
 
 
 def _refitted(indices: Integers, root_weights: Floats, columns: Floats, residuals: Floats) -> Sample:
