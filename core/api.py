@@ -15,11 +15,12 @@ from .base.arrays import Floats
 from .base.display import in_full
 from .base.errors import InputError
 from .fitting.each import Fits
-from .fitting.fit import Fit
+from .fitting.fit import Fit, fit_problem
 from .problem.data import Data
 from .problem.groups import groups_by
 from .problem.intake import data_of, variable_of, variables_of
 from .problem.model import WEIGHT_RULES
+from .problem.posing import pose
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -47,7 +48,8 @@ def fit(
     **settings: Unpack[Settings],
 ) -> Fit:
     """The least-squares fit of the numbers as typed. A row with a NaN or None is left out."""
-    return run_on_columns(*_given(x, y, model, intercept, weights, start, settings)).fit
+    data, analysis = _given(x, y, model, intercept, weights, start, settings)
+    return fit_problem(pose(data, analysis.checked_model(), analysis.exclude))
 
 
 def compare(

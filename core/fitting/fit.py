@@ -12,7 +12,6 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.distributions import chi_square_p_value, t_critical, t_p_value
-from ..base.errors import InputError
 from ..base.messages import Message
 from ..formula import derivative, measured_from, substitute, to_excel
 from ..problem.model import formula_tree
@@ -59,16 +58,19 @@ class Fit:
     converged: bool = field(repr=False)
     notes: tuple[Message, ...] = field(repr=False)  # from the optimiser
     problem: Problem = field(repr=False)
-    curve: Curve = field(repr=False)
     regression: Regression = field(repr=False)
-    _solution: Solution | None = field(repr=False)
+    _found: Solution | Curve = field(repr=False)  # what the estimator gave
     shared: bool = field(default=False, repr=False)  # σ and df are those of a joint fit with other series
 
     @property
     def exact(self) -> Solution:
         """The exact estimator's sums and solution."""
-        assert self._solution is not None, "only the exact estimator has these"
-        return self._solution
+        assert isinstance(self._found, Solution), "only the exact estimator has these"
+        return self._found
+
+    @property
+    def curve(self) -> Curve:
+        return self._found.curve if isinstance(self._found, Solution) else self._found
 
     @property
     def redundant(self) -> tuple[int, ...]:
@@ -185,12 +187,12 @@ def fit_of(problem: Problem, exact: Solution) -> Fit:
         exact.y_squares,
         exact.y_variation,
     )
-    return _with_statistics(problem, regression, exact.curve, exact)
+    return _with_statistics(problem, regression, exact)
 
 
 def pooled(fit: Fit, sse: Decimal, df: int) -> Fit:
     """As one series of a joint fit, whose sum of squares and degrees of freedom give σ."""
-    parts = fit.problem, fit.regression, fit.curve, fit._solution, fit.converged, fit.notes
+    parts = fit.problem, fit.regression, fit._found, fit.converged, fit.notes
     return _with_statistics(*parts, joint=(sse, df))
 
 
@@ -249,6 +251,8 @@ def fit_at(
     notes: tuple[Message, ...],
 ) -> Fit:
     """A nonlinear formula at the values that were found, with their covariance factor."""
+    if not np.isfinite(factor).all():
+        raise problem.out_of_range()
     tree, names = formula_tree(problem.model, len(problem.x)), problem.unknowns
     values = dict(zip(names, found, strict=True))
     gradient = tuple(substitute(derivative(tree, name), values) for name in names)
@@ -265,7 +269,7 @@ def fit_at(
         sum_of_squares(y, weights),
         variation,
     )
-    return _with_statistics(problem, regression, curve, None, converged, notes)
+    return _with_statistics(problem, regression, curve, converged, notes)
 
 
 @np.errstate(all="ignore")
@@ -291,15 +295,13 @@ def sum_of_squares(values: Floats, weights: Floats | None = None) -> Decimal:
 def _with_statistics(
     problem: Problem,
     regression: Regression,
-    curve: Curve,
-    exact: Solution | None,
+    found: Solution | Curve,
     converged: bool = True,
     notes: tuple[Message, ...] = (),
     joint: tuple[Decimal, int] | None = None,
 ) -> Fit:
-    in_range = regression.sse.is_finite() and np.isfinite(curve.covariance_factor).all()
-    if not in_range or any(real(value) is None for value in regression.values):
-        raise InputError("input.out_of_range", columns=[v.name for v in (*problem.x, problem.y)])
+    if not regression.sse.is_finite() or any(real(value) is None for value in regression.values):
+        raise problem.out_of_range()
     with localcontext(WIDE):
         # What is left of y = x/3 typed to 15 digits is rounding, which is no basis for a t statistic.
         noise = min(
@@ -335,13 +337,12 @@ def _with_statistics(
             sse=real(sse),
             n=problem.n,
             df=df,
-            estimator="exact" if exact else "iterative",
+            estimator="exact" if isinstance(found, Solution) else "iterative",
             perfect=perfect,
             converged=converged,
             notes=notes,
             problem=problem,
-            curve=curve,
             regression=regression,
-            _solution=exact,
+            _found=found,
             shared=joint is not None,
         )

@@ -82,7 +82,7 @@ def _exactly(fits: Sequence[Fit], shared: Sequence[str]) -> tuple[list[Fit], int
             change = -(np.array(directions[-1]) @ rest)
             columns = [column.tolist() for column in (*factor, *(direction @ rest for direction in scaled))]
             values = (np.array(fit.exact.coefficients) + change).tolist()
-            exact = restated(fit.problem, fit.exact, values, columns, change @ gram @ change)
+            exact = restated(fit.exact, values, columns, change @ gram @ change)
             parts.append(fit_of(fit.problem, exact))
     return parts, len(scaled) + sum(len(factor) for _, factor in eliminated)
 

@@ -47,7 +47,7 @@ class Problem:
 
     @cached_property
     def rows(self) -> Integers:
-        return self.data.rows[self.used]
+        return self.data.rows if self.n == len(self.used) else self.data.rows[self.used]
 
     @cached_property
     def excluded(self) -> Integers:
@@ -163,23 +163,25 @@ class Problem:
 
     def values_of(self, tree: Node) -> Floats:
         """A tree's value in each used row."""
-        if tree not in self._evaluated:
-            values = {symbol: variable.values for symbol, variable in self.variables.items()}
-            if self.weight_column is not None:
-                values[WEIGHT] = self.weight_column.values
-            self._evaluated[tree] = on_rows(tree, values, self.n)
-        return self._evaluated[tree]
-
-    @cached_property
-    def _evaluated(self) -> dict[Node, Floats]:
-        return {}
+        return self.variable_of(tree).values
 
     def variable_of(self, tree: Node) -> Variable:
         if isinstance(tree, Name):
             return self.variables[tree.name]
-        names = {symbol: variable.name for symbol, variable in self.variables.items()}
-        names[WEIGHT] = "σ"
-        return Variable(to_excel(tree, names), self.values_of(tree))
+        if tree not in self._derived:
+            names = {symbol: variable.name for symbol, variable in self.variables.items()} | {WEIGHT: "σ"}
+            values = {symbol: variable.values for symbol, variable in self.variables.items()}
+            if self.weight_column is not None:
+                values[WEIGHT] = self.weight_column.values
+            self._derived[tree] = Variable(to_excel(tree, names), on_rows(tree, values, self.n))
+        return self._derived[tree]
+
+    @cached_property
+    def _derived(self) -> dict[Node, Variable]:
+        return {}
+
+    def out_of_range(self) -> InputError:
+        return InputError("input.out_of_range", columns=[variable.name for variable in (*self.x, self.y)])
 
 
 def on_rows(tree: Node, values: Mapping[str, float | Floats], rows: int) -> Floats:

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 
 import sixfit
 from sixfit.base.decimals import printed_tails
+from sixfit.fitting.exact.limbs import BLOCK_ROWS, LIMB_BITS, widen
+from sixfit.fitting.exact.moments import moments
+from sixfit.problem.data import Variable
 
 seeds = st.integers(0, 2**32)
 
@@ -70,6 +73,27 @@ def test_repeating_ill_conditioned_rows_loses_nothing():
     x, y = rng.uniform(-9, -3, 40).round(9), rng.uniform(0.7, 0.9, 40).round(4)
     fit = sixfit.fit(np.tile(x, 1000), np.tile(y, 1000), "poly10")
     assert oracle.digits(fit.coefficients, oracle.polynomial(x, y, 10)[0]) >= 15
+
+
+@pytest.mark.parametrize("limbs", [1, 2])
+def test_the_largest_limbs_in_every_row_are_added_without_rounding(limbs):
+    rng = np.random.default_rng(limbs)
+    full = sum((2 ** (LIMB_BITS - 1) - 1) << LIMB_BITS * level for level in range(limbs))
+    x = (full - rng.integers(0, 3, 2 * BLOCK_ROWS + 1)).astype(float)
+    column = widen(Variable("x", x), typed=False)
+    wholes = [int(Fraction(value) / column.unit) for value in x.tolist()]
+    for weights in (None, column):
+        sums = moments([column], weights, [(), (0,), (0, 0), (0, 0, 0)], len(x))
+        extra = weights is not None
+        assert sums == {(0,) * k: sum(whole ** (k + extra) for whole in wholes) for k in range(7)}
+
+
+def test_errors_past_the_range_of_a_float_are_refused():
+    x, y = np.array([1, 2, 4, 7]), [1e-300, 3e-300, 2e-300, 9e-300]
+    for scale, model in [(1e-310, "linear"), (1e-160, "a+b*(x*1E160)^2")]:
+        with pytest.raises(sixfit.InputError) as refusal:
+            sixfit.fit(x * scale, y, model)
+        assert refusal.value.message.key == "input.out_of_range"
 
 
 @pytest.mark.parametrize("scale", ["e300", "e-300"])

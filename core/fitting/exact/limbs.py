@@ -5,6 +5,7 @@ number from −2^20 to 2^20, so a sum of up to 2^13 products of two limbs stays 
 """
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -21,6 +22,8 @@ BLOCK_ROWS = 8000  # just under 2^13, since rows a power of two apart compete fo
 _BASE = 2.0**LIMB_BITS
 # Bits between a column's largest and smallest value that scaling can keep without underflow.
 WIDEST_SPAN = 900
+_SCALES = EXACT_POWERS_OF_TEN.tolist()
+_ROWS_TRIED = 64  # with every number of decimal places at once
 
 
 @dataclass(frozen=True)
@@ -81,8 +84,8 @@ def limb_count(bits: int) -> int:
 def widen(variable: Variable, typed: bool) -> WideColumn:
     """`typed` values stand for decimals; computed ones, such as logarithms, are the floats themselves."""
     largest = max(map(abs, variable.extent))
-    if variable.tails is None and (typed or not largest):
-        places = _decimal_places(variable.values, largest)
+    if variable.tails is None:
+        places = _decimal_places(variable.values, largest, typed)
         if places is not None:
             return DecimalColumn(variable.values, places, round(largest * 10**places).bit_length())
         # Among computed values, a few print short by chance. Moving only those would add noise.
@@ -131,19 +134,22 @@ def _carry(low: Floats, high: Floats) -> None:
     low -= high * _BASE
 
 
-def _decimal_places(values: Floats, largest: float) -> int | None:
-    """The fewest decimal places that hold every value in 15 digits, if any do."""
+def _decimal_places(values: Floats, largest: float, typed: bool) -> int | None:
+    """The fewest decimal places that hold every value in 15 digits, if any do. Computed values get none."""
     if largest >= 2**53:
         return None
-    scales = EXACT_POWERS_OF_TEN[: max(1, np.count_nonzero(largest * EXACT_POWERS_OF_TEN <= 1e15))]
-    places = 0
+    count = bisect(_SCALES, 1e15, lo=1, key=lambda scale: largest * scale) if typed else 1
+    scales, places = EXACT_POWERS_OF_TEN[:count], 0
     for block in blocks(len(values)):
-        part = values[block]
-        while not (survived := _survive(part, scales[places])).all():
-            enough = _survive(part[~survived][:64], scales[places:, None]).all(axis=1)
+        doubtful = values[block]
+        while len(doubtful):
+            enough = _survive(doubtful[:_ROWS_TRIED], scales[places:, None]).all(axis=1)
             if not enough.any():
                 return None
             places += int(enough.argmax())
+            if len(doubtful) <= _ROWS_TRIED:
+                break
+            doubtful = doubtful[~_survive(doubtful, scales[places])]
     return places
 
 

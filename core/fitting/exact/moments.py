@@ -1,9 +1,9 @@
 """Σ weight × monomial × monomial over all rows, without rounding: the only pass over the data."""
 
-import math
 from collections.abc import Sequence
-from fractions import Fraction
+from functools import reduce
 from itertools import accumulate, combinations_with_replacement, pairwise, starmap
+from operator import add
 
 import numpy as np
 
@@ -27,8 +27,8 @@ class TooWideError(Exception):
 
 def moments(
     columns: Sequence[WideColumn], weights: WideColumn | None, monomials: Sequence[Monomial], rows: int
-) -> dict[Monomial, Fraction]:
-    """The sum for each product of two of `monomials`, keyed by that product."""
+) -> dict[Monomial, int]:
+    """The sum for each product of two of `monomials`, keyed by that product, in the units of the columns."""
     monomials = _with_factors(monomials)
     fewer = _enough_to_multiply(monomials)
     right = _Stack([*fewer, *(monomial for monomial in monomials if monomial not in fewer)], columns, 0)
@@ -36,29 +36,22 @@ def moments(
     if right.edges[-1] > _MOST_LIMBS:
         raise TooWideError
 
-    def limb_sums(block: slice) -> Floats:
+    def limb_sums(block: slice) -> Integers:
         right.cut(block, columns)
-        if weights is None:
-            return inner_products(right.limbs[: left.edges[-1]], right.limbs)
-        left.weigh(block, right, weights)
-        return inner_products(left.limbs, right.limbs)
+        if weights is not None:
+            left.weigh(block, right, weights)
+        factors = right.limbs[: left.edges[-1]] if weights is None else left.limbs
+        return inner_products(factors, right.limbs).astype(np.int64)
 
-    totals = np.zeros((left.edges[-1], right.edges[-1]), dtype=object)
     every_block = list(blocks(rows, BLOCK_ROWS))
-    for run in blocks(len(every_block), _BLOCKS_A_RUN):
-        sums = np.zeros(totals.shape, dtype=np.int64)
-        for block in every_block[run]:
-            sums += limb_sums(block).astype(np.int64)
-        totals += sums.astype(object)
-    joined = _join_limbs(_join_limbs(totals, left.edges).T, right.edges).T
-    result = {}
-    for i, first in enumerate(fewer):
-        for j, second in enumerate(right.places):
-            if (product := product_of(first, second)) not in result:
-                units = [columns[atom].unit for atom in product] + ([weights.unit] if weights else [])
-                numerator = joined[i, j] * math.prod(unit.numerator for unit in units)
-                result[product] = Fraction(numerator, math.prod(unit.denominator for unit in units))
-    return result
+    runs = (reduce(add, map(limb_sums, every_block[run])) for run in blocks(len(every_block), _BLOCKS_A_RUN))
+    totals = reduce(add, (sums.astype(object) for sums in runs))
+    joined = _join_limbs(_join_limbs(totals, left.edges).T, right.edges).T.tolist()
+    return {
+        product_of(first, second): total
+        for first, row in zip(left.places, joined, strict=True)
+        for second, total in zip(right.places, row, strict=True)
+    }
 
 
 def moments_by_group(
@@ -68,7 +61,7 @@ def moments_by_group(
     codes: Integers,
     count: int,
 ) -> dict[Monomial, np.ndarray]:
-    """The same sums for each of `count` groups, as Python integers in the units of the columns.
+    """The same sums for each of `count` groups, as arrays of Python integers.
 
     Raises `TooWideError` where a fit of each group by itself would be quicker.
     """

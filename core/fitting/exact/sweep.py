@@ -15,13 +15,13 @@ import numpy as np
 
 from ...base.arrays import Floats, Integers, Mask
 from ...base.decimals import are_computed, printed_tails
-from ...formula import Name, Node
+from ...formula import Name
 from ...problem.data import Variable
 from ...problem.model import Design
 from ...problem.posing import Problem
 from .limbs import DecimalColumn, WideColumn, span_of, widen
 from .moments import MOST_ROWS_A_GROUP, TooWideError, moments_by_group
-from .polynomials import ONE, Monomial, Polynomial, degree, difference, expand, product_of
+from .polynomials import ONE, Monomial, Polynomial, degree, expansion_of, product_of
 
 Wholes = np.ndarray  # of Python integers
 # Well inside the limits at which `solve_exactly` finds a column redundant or a term unresolved.
@@ -52,10 +52,9 @@ class _Column:
 @np.errstate(all="ignore")
 def solve_groups(problem: Problem, design: Design, codes: Integers, count: int) -> Swept | None:
     """`codes` give each used row's group. None where the groups are better fitted one by one."""
-    atoms: list[Node] = []
-    basis = [expand(tree, atoms) for tree in design.basis]
-    offset, observed = expand(design.offset, atoms), expand(design.observed, atoms)
-    polynomials = [*basis, difference(observed, offset), observed, {ONE: Fraction(1)}]
+    terms = expansion_of(design)
+    atoms = terms.atoms
+    polynomials: list[Polynomial] = [*terms.basis, terms.response, terms.observed, {ONE: 1}]
     variables, weights = [problem.variable_of(atom) for atom in atoms], problem.weight_variable
     highest = max(map(degree, polynomials))
     if not all(_moderate(v, highest) for v in variables) or (weights and not _moderate(weights, 1)):
@@ -65,7 +64,7 @@ def solve_groups(problem: Problem, design: Design, codes: Integers, count: int) 
     wide = [_widened(v, isinstance(atom, Name), codes) for v, atom in zip(variables, atoms, strict=True)]
     wide_weights = _widened(weights, problem.weight_column is not None, codes) if weights else None
     try:
-        sums = moments_by_group(wide, wide_weights, sorted({ONE}.union(*polynomials)), codes, count)
+        sums = moments_by_group(wide, wide_weights, terms.monomials, codes, count)
         columns = [_in_whole_numbers(polynomial, wide) for polynomial in polynomials]
         return _solved(sums, columns, wide_weights.unit if wide_weights else Fraction(1), design)
     except (TooWideError, OverflowError):
