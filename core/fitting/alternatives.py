@@ -1,6 +1,6 @@
 """Other curves for the same rows, all measured on one scale: the error in y itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 
 from ..base.errors import InputError
@@ -69,3 +69,9 @@ def _tried(problem: Problem, name: str) -> Alternative:
     except InputError as error:
         return Alternative(name, reason=error.message)
     return Alternative(name, fit, error_in_y(fit))
+
+
+def on_plain_x(fit: Fit) -> Fit:
+    """The same curve, with nothing subtracted from x."""
+    problem = fit.problem
+    return fit_problem(pose(problem.data, replace(problem.model, subtract={}), problem.left_out))

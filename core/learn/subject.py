@@ -1,6 +1,6 @@
 """The data that the lessons are taught on, and the sums that give any line's error without a pass over it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats
 from ..base.display import CALENDAR_KINDS, shown
 from ..base.messages import Message
+from ..fitting.alternatives import on_plain_x
 from ..fitting.fit import fit_problem
 from ..methods.comparison import Comparison, compare_methods
 from ..problem.intake import data_of
@@ -103,8 +104,7 @@ def subject_of(comparison: Comparison) -> Subject:
     if not (problem.is_line and problem.has_constant and problem.weights is None):
         return _worked_example(Message("learn.not_a_line"))
     if problem.subtracted:  # the lessons choose an origin of their own
-        plain = replace(problem.model, subtract={})
-        comparison = compare_methods(fit_problem(pose(problem.data, plain, problem.left_out)))
+        comparison = compare_methods(on_plain_x(comparison.fit))
     if not _drawable(comparison):
         return _worked_example(Message("learn.cannot_draw"))
     low, high = problem.x[0].extent

@@ -34,12 +34,7 @@ def _sum_claims(text: str) -> list[Claim]:
     matches = list(_TERM.finditer(text))
     if "".join(match[0] for match in matches) != text or any(len(match[0]) == 1 for match in matches):
         return []
-    terms = {
-        "log" if match["log"] else f"x{match['order'] or ''}" if match["x"] else "intercept": _factor(
-            match[1]
-        )
-        for match in matches
-    }
+    terms = {_term_name(match): _factor(match[1]) for match in matches}
     if len(terms) < len(matches):
         return []
     constant = terms.pop("intercept", _ZERO)
@@ -53,6 +48,12 @@ def _sum_claims(text: str) -> list[Claim]:
     if 0 in powers or len(powers) < len(terms) or (order > 1 and model not in POLYNOMIALS):
         return []
     return [Claim((constant, *(powers.get(k, _ZERO) for k in range(1, order + 1))), model=model)]
+
+
+def _term_name(term: re.Match[str]) -> str:
+    if term["x"]:
+        return f"x{term['order'] or ''}"
+    return "log" if term["log"] else "intercept"
 
 
 def _factor(text: str) -> Typed:

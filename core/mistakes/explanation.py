@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal
 
 import numpy as np
@@ -12,18 +11,15 @@ from ..base.display import rounded
 from ..base.errors import InputError
 from ..base.messages import Language, Message
 from ..base.tabular import Tabular, text_of
-from ..excel.labels import Label
+from ..fitting.alternatives import on_plain_x
 from ..fitting.fit import Fit
 from ..fitting.notes import r_squared_remark
-from ..methods import Estimate
-from ..methods.referee import judge
 from .claims import Typed
 from .matching import Match
 from .parsing import parse
 from .report import numbers_table, tried_table
-from .rounding import harmless_miss
+from .rounding import harmless_miss, miss_with
 from .search import Budget, Search
-from .sheet import unknowns_of
 
 Verdict = Literal["right", "explained", "several", "possible", "unexplained"]
 _FEW_DIGITS = 3
@@ -59,8 +55,11 @@ class Explanation:
 def explain(fit: Fit, text: str) -> Explanation:
     """Why a sheet gave the trendline label or the coefficients in `text`, where sixfit gives `fit`."""
     claims, r_squared = parse(text, [x.name for x in fit.problem.x])
+    # The user's sheet may or may not subtract from x what sixfit does.
+    fits = [on_plain_x(fit), fit] if fit.problem.subtracted else [fit]
     budget = Budget()
-    search, matches, sure = _best_search(fit, [Search(fit, claim, budget) for claim in claims])
+    searches = [Search(each, claim, budget) for each in fits for claim in claims]
+    search, matches, sure = _best_search(fit, searches)
     if not (search.unmistaken or search.tried or matches):
         raise InputError("mistakes.not_comparable", count=len(search.claim.numbers), terms=list(fit.terms))
     matches = _distinct(matches)
@@ -166,12 +165,12 @@ def _leads(search: Search) -> list[Message]:
 def _rounding(match: Match) -> Message | None:
     """How far the typed numbers' curve lies from the one that they were rounded from."""
     fit, places = match.trial.fit, match.reading.places
-    problem, typed = fit.problem, dict(zip(places, map(Decimal, match.typed.tolist()), strict=True))
+    problem = fit.problem
     whole = len(places) == len(match.trial.values) and len(problem.x) == 1 and not problem.model.formula
     if not whole or not match.is_own_fit or match.relative_gap < 1e-9:
         return None
-    label = Label((), typed[0], tuple(typed[place] for place in range(1, len(typed))))
-    miss = judge(fit, Estimate(tuple(unknowns_of(fit).tolist()), label=label)).label_miss or 0.0
+    in_order = match.typed[np.argsort(places)].tolist()
+    miss = miss_with(fit, in_order[-len(fit.terms) :])
     if miss <= harmless_miss(fit):
         return None if match.trial.causes else Message("mistakes.harmless_rounding", miss=rounded(miss, 2))
     size = (

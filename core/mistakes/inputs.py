@@ -128,7 +128,8 @@ def _totals(problem: Problem, sheet: Sheet) -> Iterator[Sheet]:
                 cells[:, totals],
             )
             # All of them, the grand total alone, or the subtotals alone.
-            for taken in [slice(None)] + [slice(-1, None), slice(-1)] * (len(rows) > 1):
+            choices = [slice(None), slice(-1, None), slice(-1)] if len(rows) > 1 else [slice(None)]
+            for taken in choices:
                 more = _with_rows(sheet, rows[taken], cells[:, taken])
                 yield more.because("mistakes.total_rows", rows=rows[taken].tolist())
             return

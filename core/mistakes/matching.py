@@ -36,9 +36,8 @@ class Match:
     def misfit(self, coefficients: Floats, strict: bool = False) -> Floats:
         """The worst gap in units of its tolerance, along the last axis."""
         with np.errstate(all="ignore"):
-            gaps = np.abs(coefficients[..., list(self.reading.places)] - self.typed) / self._tolerances(
-                strict
-            )
+            gaps = np.abs(coefficients[..., list(self.reading.places)] - self.typed)
+            gaps /= self._tolerances(strict)
         return np.asarray(np.where(np.isnan(gaps), np.inf, gaps).max(axis=-1))
 
     @cached_property
@@ -81,7 +80,8 @@ class Match:
         fit = self.trial.fit
         noise = np.zeros(len(self.trial.values))
         if fit.estimator == "exact":
-            for place, parameter in enumerate(fit.problem.parameters, not fit.problem.model.intercept):
+            first = 0 if fit.problem.model.intercept else 1  # the values hold even a dropped constant
+            for place, parameter in enumerate(fit.problem.parameters, first):
                 j = parameter.index
                 if j is not None and not parameter.exponentiated and fit.exact.gram[j][j]:
                     noise[place] = _NOISE_IN_Y * float((fit.exact.y_squares / fit.exact.gram[j][j]).sqrt())

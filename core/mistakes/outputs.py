@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats
-from ..fitting.fit import Fit
 from .claims import Claim
 from .sheet import SOLVER_SLACK, Trial, coefficients_of, unknowns_of
 
@@ -17,11 +15,6 @@ _LN_10 = math.log(10)
 def misreadings(trial: Trial, claim: Claim) -> list[Trial]:
     with np.errstate(all="ignore"):
         return [*_reversed(trial, claim), *_divisors(trial), *_bases(trial), *_non_negative(trial)]
-
-
-def movements(fit: Fit) -> Floats:
-    """Directions by unknowns: how each of the curve's `loadings` moves the coefficients."""
-    return fit.covariance_factor.T
 
 
 def _reversed(trial: Trial, claim: Claim) -> Iterator[Trial]:
@@ -63,8 +56,9 @@ def _bases(trial: Trial) -> Iterator[Trial]:
     ln_a = unknowns_of(trial.fit)[0] if problem.has_constant else np.log(a)
     on_tens = b / _LN_10 if problem.model.family == "exp" else b
     # The intercept is turned back by EXP, by 10^, or not at all.
-    for multiplier in (np.exp(ln_a / _LN_10), *[a] * bool(on_tens != b), ln_a / _LN_10):
-        yield trial.misread("mistakes.log_for_ln", np.array([multiplier, on_tens]))
+    for multiplier in (np.exp(ln_a / _LN_10), a, ln_a / _LN_10):
+        if (multiplier, on_tens) != (a, b):
+            yield trial.misread("mistakes.log_for_ln", np.array([multiplier, on_tens]))
     yield trial.misread("mistakes.not_turned_back", np.array([ln_a, b]))
     yield trial.misread("mistakes.logest", np.array([a, np.exp(b)]))
 
@@ -77,7 +71,7 @@ def _non_negative(trial: Trial) -> Iterator[Trial]:
 
     # The sum of squares rises by |triangle @ (change in the unknowns)|².
     try:
-        triangle = np.linalg.inv(movements(fit).T)
+        triangle = np.linalg.inv(fit.covariance_factor)
         lengths = np.linalg.norm(triangle, axis=0)
         bounded = nnls(triangle / lengths, triangle @ unknowns)[0] / lengths
     except (ValueError, RuntimeError):  # out of float64's range, or no convergence

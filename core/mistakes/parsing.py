@@ -102,7 +102,9 @@ def _listed(text: str) -> list[Claim]:
     rows = [cells for line in lines if (cells := re.findall(r"[^\s,;、]+", line))]
     if not rows or not all(re.fullmatch(f"{NUMBER}|{_CELL_ERROR}", cell) for row in rows for cell in row):
         return []
-    choices = [rows[0]] * (len(rows) == 1 or len(rows[0]) > 1) + [[row[0] for row in rows]] * (len(rows) > 1)
+    choices = [rows[0]] if len(rows) == 1 or len(rows[0]) > 1 else []
+    if len(rows) > 1:
+        choices.append([row[0] for row in rows])
     block = len(rows) == _LINEST_ROWS and len(rows[0]) > 1
     return [
         Claim(tuple(map(Typed.of, cells)), from_linest=block and cells is rows[0])

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..base.arrays import Floats, blocks
 from ..fitting.fit import Fit
-from .outputs import movements
 from .sheet import Sheet, Trial, coefficients_of, unknowns_of
 
 _MOST_CELLS = 1_000_000  # of the running sums, which take unknowns² a row
@@ -19,7 +18,8 @@ def shorter_ranges(trial: Trial, misfit: Callable[[Floats], Floats]) -> Iterator
     fit, sheet = trial.fit, trial.sheet
     if fit.df < 1:
         return
-    used, moves, unknowns = np.flatnonzero(fit.problem.used), movements(fit), unknowns_of(fit)
+    used, unknowns = np.flatnonzero(fit.problem.used), unknowns_of(fit)
+    moves = fit.covariance_factor.T  # how each of the curve's loadings moves the unknowns
 
     @np.errstate(all="ignore")
     def misfits(pulls: Floats) -> Floats:
@@ -33,12 +33,11 @@ def shorter_ranges(trial: Trial, misfit: Callable[[Floats], Floats]) -> Iterator
     }
     searches["mistakes.one_row"][[0, -1]] = np.inf  # the other two searches have these
     whole = float(misfit(trial.values))
+    refitted, share_left = (_REFITTED_IF_NONLINEAR, 0.5) if fit.estimator == "iterative" else (1, 1e-4)
     for key, found in searches.items():
         rivals = int((found <= 2 * whole).sum())
-        for best in np.argsort(found)[
-            : _REFITTED_IF_NONLINEAR if fit.estimator == "iterative" else 1
-        ].tolist():
-            if found[best] < max(2, whole * (0.5 if fit.estimator == "iterative" else 1e-4)):
+        for best in np.argsort(found)[:refitted].tolist():
+            if found[best] < max(2, whole * share_left):
                 cuts = {"mistakes.last_rows": used[-best - 1 :], "mistakes.first_rows": used[: best + 1]}
                 cut, omitted = cuts.get(key, used[[best]]), sheet.omitted.copy()
                 omitted[cut] = True

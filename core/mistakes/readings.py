@@ -75,4 +75,6 @@ def _by_order(count: int, model: Model, size: int) -> list[Reading]:
     if model.family == "linear" and size == 2:
         return [Reading((1, 0)), Reading((0, 1), Message("mistakes.intercept_first"))]
     readings = [Reading(forwards), Reading(forwards[::-1], Message("mistakes.last_first"))]
-    return readings + [Reading((*forwards[1:], 0))] * (count == size > 2)
+    if count == size > 2:  # the slopes in order, and the constant last
+        readings.append(Reading((*forwards[1:], 0)))
+    return readings

@@ -36,7 +36,7 @@ def tried_table(search: Search, matches: Sequence[Match]) -> Tabular:
 
     def line(match: Match) -> tuple[Cell, Cell, Cell]:
         values = [rounded(float(match.values[i]), 6) for i in _as_typed(match)]
-        shown = ", ".join(values[:_MOST_COLUMNS] + ["…"] * (len(values) > _MOST_COLUMNS))
+        shown = ", ".join([*values[:_MOST_COLUMNS], "…"] if len(values) > _MOST_COLUMNS else values)
         outcome = Message("mistakes.same" if match.holds else "mistakes.differs")
         return _name(match, len(search.base.causes)), shown, outcome
 

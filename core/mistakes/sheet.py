@@ -88,14 +88,13 @@ def unknowns_of(fit: Fit) -> Floats:
 @np.errstate(all="ignore")
 def coefficients_of(problem: Problem, unknowns: Floats) -> Floats:
     """As a sheet shows them, with the constant even where none is fitted. Works along the last axis."""
-    columns: list[Floats | float | None] = [
-        p.held_at
-        if p.index is None
-        else np.exp(unknowns[..., p.index])
-        if p.exponentiated
-        else unknowns[..., p.index]
-        for p in problem.parameters
-    ]
+    columns: list[Floats | float | None] = []
+    for parameter in problem.parameters:
+        if parameter.index is None:
+            columns.append(parameter.held_at)
+        else:
+            unknown = unknowns[..., parameter.index]
+            columns.append(np.exp(unknown) if parameter.exponentiated else unknown)
     if not problem.model.intercept:
         columns.insert(0, float(problem.model.logarithmic))
     values = np.stack(np.broadcast_arrays(*map(np.asarray, columns)), axis=-1)

@@ -263,3 +263,9 @@ def test_any_fit_gets_an_answer_or_a_refusal(points, model, scale, text):
 def test_linests_block_is_not_put_down_to_solver():
     block = f"{cells(X @ Y / (X @ X), 0)}\n0.1\t#N/A\n0.99\t3.2\n700\t9\n7000\t90"
     assert named(sixfit.fit(X, Y), block) == ("forced_to_zero",)
+
+
+@pytest.mark.parametrize("label", ["y = 12.571x + 15.238", "y = 12.571x + 65.524"])
+def test_a_sheet_is_right_whether_or_not_it_subtracts_what_sixfit_does(label, fit_json):
+    result = fit_json("x,y\n4,60\n5,85\n9,127\n", "--subtract", "x=4", "--explain", label)
+    assert result["explanation"]["verdict"] == "right"

@@ -79,7 +79,8 @@ def _weights(left: Block, design: Block, again: Block, y: Block) -> Floats | Non
     weights: Floats = (left.numbers.T * rows).sum(axis=1) / np.square(rows).sum(axis=1)
     weights[np.isnan(weights)] = 1
     if not all(
-        np.allclose(each.numbers.T, weights[:, None] * rows, 1e-12, 0, True) for each in (left, again)
+        np.allclose(each.numbers.T, weights[:, None] * rows, rtol=1e-12, atol=0, equal_nan=True)
+        for each in (left, again)
     ):
         raise Unfollowed("audit.other_matrices")
     return None if (weights == 1).all() else weights

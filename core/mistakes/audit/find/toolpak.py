@@ -78,7 +78,8 @@ def _regression(book: Book, report: Report) -> Regression | Unchecked:
     if not (ranges := same or _nearest(sheets, report)):
         return Unchecked(report.place, Message("audit.report_without_data"))
     use = Use(report.place, Ref.to(ranges[0]), joined(ranges[1]))
-    stored = dict(list(report.cells.items())[not report.intercept :])
+    cells = list(report.cells.items())
+    stored = dict(cells if report.intercept else cells[1:])  # a dropped intercept still has its row
     return Regression(
         book, "toolpak", [use], Model(intercept=report.intercept), stored=stored, stale=not same
     )

@@ -1,5 +1,6 @@
 """The wrong x: 1, 2, 3… where the values are uneven, or y in its place."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -97,15 +98,12 @@ def _is_time(values: Floats) -> bool:
 
 def _new_x(regression: Regression) -> list[Block]:
     blocks = []
-    for use in regression.uses:
-        if use.call and (at := _NEW_X_AT.get(use.call.function, 4)) < len(use.call.arguments):
-            try:
-                block = evaluate(regression.book, use.call.arguments[at], use.place)
-            except Unfollowed:
-                continue
-            if not np.isnan(block.numbers).all():
-                blocks.append(block)
-    return blocks
+    for call, place in ((use.call, use.place) for use in regression.uses if use.call):
+        at = _NEW_X_AT.get(call.function)
+        if at is not None and at < len(call.arguments):
+            with suppress(Unfollowed):
+                blocks.append(evaluate(regression.book, call.arguments[at], place))
+    return [block for block in blocks if not np.isnan(block.numbers).all()]
 
 
 def _belong_to_y(regression: Regression, new: list[Block], x: Floats, y: Floats, *, charted: bool) -> bool:

@@ -168,7 +168,7 @@ def _retyped(copy: Typed) -> Finding | None:
         flips = (replace(copy, flipped=j) for j in copy.constants)
         copy = next((flip for flip in flips if flip.has_form), copy)
     exact = all(
-        np.isclose(abs(each.value), abs(copy.right[j]), 10.0**-_MOST_DIGITS, 0)
+        np.isclose(abs(each.value), abs(copy.right[j]), 10.0**-_MOST_DIGITS, atol=0)
         for j, each in copy.constants.items()
     )
     if exact and copy.flipped is None:

@@ -111,7 +111,8 @@ def _is_by_matrices(regression: Regression) -> bool:
 
 def _rounding_of(fit: Fit, regression: Regression) -> float:
     """The relative error that float arithmetic may leave. The normal equations square it."""
-    design = np.array([np.ones(fit.n), *fit.problem.columns][not fit.problem.has_constant :]).T
+    constant = [np.ones(fit.n)] if fit.problem.has_constant else []
+    design = np.array([*constant, *fit.problem.columns]).T
     condition = np.linalg.cond(design / np.maximum(np.abs(design).max(axis=0), 1e-300))
     return float(np.finfo(float).eps * min(condition, 1e100) ** (2 if _is_by_matrices(regression) else 1))
 
@@ -158,7 +159,8 @@ def _solver(regression: Regression) -> Finding | None:
         if regression.non_negative and (right := best[place] or 0) < 0 <= value < -_AGREEMENT * right
     ]
     # Slopes of several x columns, such as the effects of advertising, are often kept from going negative.
-    meant = bool(held) and len(fit.problem.x) > 1 and held != list(best)[: fit.problem.has_constant]
+    only_the_constant = fit.problem.has_constant and held == list(best)[:1]
+    meant = bool(held) and len(fit.problem.x) > 1 and not only_the_constant
     never_run = not any(stored)
     level: Level = "mistake" if (excess > _SOLVER_MISTAKE or held) and not (meant or never_run) else "doubt"
     values = [

@@ -1,6 +1,7 @@
 """Rows of totals, means and the like that a range takes in."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,6 +33,9 @@ _SUMMARIES = {
 _MOST_FORMULAS = 200  # the last of a column of formulas
 _MOST_ROWS_READ = 20_000
 _LABEL_REACH = 8
+_AS_WRITTEN = ReadOptions(
+    header_row=1, separator="\t", decimal=".", encoding="utf-8", layout="columns", months=False
+)
 
 
 def total_in_range(regression: Regression) -> Finding | None:
@@ -42,7 +46,7 @@ def total_in_range(regression: Regression) -> Finding | None:
     x = regression.x_lines
     if x and x.span(regression.across) == y.span(regression.across) and regression.x:
         # Beside an ordinary x, an average fills a gap or makes a forecast.
-        no_x = np.isnan(regression.x.numbers).any(axis=int(not regression.across))
+        no_x = np.isnan(regression.x.numbers).any(axis=0 if regression.across else 1)
         by_formula &= no_x | _summarising(regression, x)
     rows = (by_formula | _by_arithmetic(regression, y)) & points.used
     if not rows.any():
@@ -102,9 +106,7 @@ def _by_arithmetic(regression: Regression, y: Area) -> Mask:
         lines.append("\t".join([label, *(f"{value:.15g}" for value in values)]))
 
     def rows_read(keep_totals: bool) -> Integers:
-        options = ReadOptions(
-            None, 1, "\t", ".", "utf-8", layout="columns", months=False, keep_totals=keep_totals
-        )
+        options = replace(_AS_WRITTEN, keep_totals=keep_totals)
         return read_table("\n".join(lines).encode(errors="replace"), options).rows
 
     with suppress(InputError):
