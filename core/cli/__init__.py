@@ -6,37 +6,54 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib.util import LazyLoader, find_spec, module_from_spec
 
-from ..analysis.commands import with_options
-from ..base.display import printable
 from ..base.errors import InputError
-from .arguments import parse_arguments
 
 # Redirected output on Windows is in a code page that may lack these, and a lost minus changes the answer.
 _ASCII = dict(zip("−–·×“”…²√ᵀ▶", ["-", "-", "*", "*", '"', '"', "...", "^2", "sqrt ", "'", ">"], strict=True))
 
 
 def program() -> int:
-    """The installed command. Collecting garbage on the way out would add a tenth to its time."""
+    """The installed command, which has its process to itself."""
+    # The matrices are too narrow to gain from threads, which crawl when the cores are busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # imports and a long answer make many small objects, which it would keep rescanning
+    _put_off_unused_numpy()
     status = main()
-    gc.freeze()
+    gc.freeze()  # collecting on the way out would add a tenth to the time
     return status
 
 
+def _put_off_unused_numpy() -> None:
+    """SciPy imports every part of NumPy, its Fortran tools too, and that is a tenth of a small fit's time."""
+    import numpy
+
+    for name in ("f2py", "testing", "random", "fft", "polynomial"):
+        spec = find_spec(f"numpy.{name}")
+        if spec and spec.loader and spec.name not in sys.modules:
+            spec.loader = LazyLoader(spec.loader)
+            sys.modules[spec.name] = module = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(numpy, name, module)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    # These load NumPy, which must come after the settings of `program`.
+    from ..analysis.commands import with_options
+    from ..base.display import printable
+    from .arguments import parse_arguments
+
     codecs.register_error("sixfit", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="sixfit")
-    # The matrices are too narrow to gain from threads, which crawl when the cores are busy.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
         if options.command is None:
             from .serving import open_dashboard
 
             return open_dashboard(options.port, options.lang)
-        gc.disable()  # a long answer is millions of small objects, which the collector would keep rescanning
         if options.command == "check":
             from .check import check
 
@@ -51,8 +68,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    finally:
-        gc.enable()
     return 0
 
 
