@@ -1,7 +1,9 @@
 """Array types, and the blocks of rows that keep a long pass inside the processor's cache."""
 
 import math
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Result = TypeVar("Result")
+_MOST_THREADS = 4  # more would only wait for memory
 
 # BLAS shares longer vectors among threads, which at this size costs more than it saves.
 ONE_THREAD = 10_000
@@ -28,6 +32,17 @@ def inner_products(left: Floats, right: Floats) -> Floats:
     """left @ right.T. For a few long rows, BLAS is quicker to take them pair by pair."""
     few = len(left) * len(right) <= _FEW_PRODUCTS
     return np.vecdot(left[:, None], right) if few else left @ right.T
+
+
+def for_each_block(work: Callable[[slice], Result], rows: int, size: int) -> Iterator[Result]:
+    """In order, and on several cores, since NumPy and Arrow let go of the interpreter. At least one block."""
+    if rows <= size:
+        yield work(slice(0, rows))
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        yield from pool.map(work, blocks(rows, size))
 
 
 def evenly_spaced(rows: int, at_most: int) -> Integers:

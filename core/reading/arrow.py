@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ..base.arrays import for_each_block
+
 Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int32]
 Strings = Any  # pyarrow.StringArray, which has no type stubs
@@ -37,4 +39,5 @@ def to_numpy(array: Any) -> NDArray[Any]:
 
 def to_floats(texts: Strings) -> NDArray[np.float64]:
     """Correctly rounded. Raises `ValueError` unless every text is a plain number."""
-    return to_numpy(texts.cast(pa.float64()))
+    parts = for_each_block(lambda block: texts[block].cast(pa.float64()), len(texts), 131_072)
+    return np.concatenate(list(map(to_numpy, parts)))

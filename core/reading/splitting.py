@@ -6,7 +6,7 @@ found here with NumPy. Quoting is RFC 4180's, with the leniency of Python's `csv
 
 import numpy as np
 
-from ..base.arrays import Mask, blocks
+from ..base.arrays import Mask, for_each_block
 from ..base.errors import InputError
 from .arrow import Bytes, Offsets
 from .grid import Grid
@@ -44,20 +44,21 @@ def split(data: bytes, separator: str) -> Grid:
 
 
 def _are_line_feeds(raw: Bytes, places: Offsets) -> Mask:
-    found = np.empty(len(places), bool)
-    for block in blocks(len(places), 65_536):
-        found[block] = raw.take(places[block]) == _LINE_FEED
-    return found
+    found = for_each_block(lambda block: raw.take(places[block]) == _LINE_FEED, len(places), 262_144)
+    return np.concatenate(list(found))
 
 
 def _find(raw: Bytes, first: int, second: int | None = None) -> Offsets:
-    found, count = [np.empty(0, np.int32)], 0
-    for block in blocks(len(raw), 262_144):
+    def within(block: slice) -> Offsets:
         matches = raw[block] == first
         if second is not None:
             matches |= raw[block] == second
-        found.append(np.flatnonzero(matches).astype(np.int32) + block.start)
-        if (count := count + len(found[-1])) > MAX_CELLS:
+        return np.flatnonzero(matches).astype(np.int32) + np.int32(block.start)
+
+    found, count = [], 0
+    for places in for_each_block(within, len(raw), 1_048_576):
+        found.append(places)
+        if (count := count + len(places)) > MAX_CELLS:
             raise InputError("reading.too_many_cells", limit=MAX_CELLS)
     return np.concatenate(found)
 
