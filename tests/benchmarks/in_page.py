@@ -2,11 +2,12 @@
 
 import sys
 import time
+from functools import partial
 from itertools import count, cycle
 
 from playwright.sync_api import sync_playwright
 
-from ..driver import Driver, find_chromium, serving
+from ..driver import SIXFIT, Driver, find_chromium, serving
 from .timing import MILLION, Seconds, frame, race
 
 PEER = """
@@ -57,12 +58,20 @@ def timed(page, act, text, chart=False):
 def run(folder):
     (folder / "peer.py").write_text(PEER)
     options = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--server.port"]
+    peer = [sys.executable, "-m", "streamlit", "run", "peer.py", *options]
     with (
         sync_playwright() as playwright,
         serving(folder) as (address, _),
-        serving(folder, [sys.executable, "-m", "streamlit", "run", "peer.py", *options]) as (peer_address, _),
+        serving(folder, peer) as (peer_address, _),
     ):
         browser = playwright.chromium.launch(executable_path=find_chromium())
+        ours = partial(_launch, browser, folder, [SIXFIT, "--port"], ".mark-symbol.role-mark path")
+        race(
+            "launch to a fitted chart / peer's empty page",
+            ours,
+            partial(_launch, browser, folder, peer, "input"),
+            3,
+        )
         driver, bare, charted = Driver(browser, address), browser.new_page(), browser.new_page()
         bare.goto(peer_address)
         charted.goto(f"{peer_address}?chart=1")
@@ -89,6 +98,15 @@ def run(folder):
         }
         for view, text in first_sights.items():
             race(f"first sight of {view}, 1M rows", _presses(driver.page, {view: text}), rounds=1)
+
+
+def _launch(browser, folder, command, selector):
+    with browser.new_page() as page:
+        began = time.perf_counter()
+        with serving(folder, command) as (address, _):
+            page.goto(address)
+            page.wait_for_selector(selector, state="attached")
+            return Seconds(time.perf_counter() - began)
 
 
 def _uploads(page, files, chart):
