@@ -19,7 +19,7 @@ from ..fitting.alternatives import Alternative
 from ..fitting.equation import equation, plain, term_columns
 from ..fitting.fit import Fit
 from ..methods.comparison import Comparison
-from ..methods.referee import MOST_DIGITS, MethodResult
+from ..methods.referee import MethodResult
 from ..methods.verdict import method_name
 from ..problem.account import left_out_count, left_out_rows
 from ..problem.categories import as_typed, column_names
@@ -28,6 +28,7 @@ from ..problem.posing import Problem
 from .laboratory import percentage
 
 _MOST_LISTED = 12
+_UNROUNDED_DIGITS = 12  # a label has five digits, so one this close differs only by the arithmetic
 
 
 def referee_name(fit: Fit) -> Message:
@@ -43,7 +44,7 @@ def method_remarks(result: MethodResult) -> list[Message]:
         remarks.append(Message("methods.by_fitted_values"))
     if result.label is not None and result.label_miss is not None:
         key = "methods.label_miss" if math.isfinite(result.label_miss) else "methods.label_overflows"
-        key = "methods.label_exact" if result.label_digits == MOST_DIGITS else key
+        key = "methods.label_exact" if (result.label_digits or 0) >= _UNROUNDED_DIGITS else key
         remarks.append(Message(key, label=plain(result.label.runs), miss=rounded(result.label_miss, 2)))
     if result.run is not None:
         stop = result.run.stop if result.agrees or result.run.stop == "limit" else "short"

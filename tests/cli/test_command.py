@@ -266,3 +266,9 @@ def test_a_column_that_was_read_as_text_is_named(run):
 def test_a_time_of_day_beyond_the_standards_is_named(run):
     result = run("n,out\n1,17:10\n2,17:20\n3,19:30\n4,20:00\n,23:45\n", "--json")
     assert "y = 23:45:00" in result["warnings"][0]["message"]
+
+
+def test_a_label_that_is_off_only_by_arithmetic_is_not_said_to_miss(tmp_path, capsys):
+    (file := tmp_path / "t.csv").write_text("x,y\n1,1.95500000000001\n2,3.955\n3,5.955\n4,7.95500000000001\n")
+    main(["fit", str(file)])
+    assert "The label y = 2x - 0.045 loses nothing" in capsys.readouterr().out
