@@ -5,8 +5,9 @@ from decimal import Decimal, localcontext
 
 from ..base.errors import InputError
 from ..base.messages import Message
+from ..problem.centres import direct_formula
 from ..problem.model import Model
-from ..problem.posing import Problem, direct_formula, pose
+from ..problem.posing import Problem, pose
 from .fit import WIDE, Fit, fit_problem, real, sum_of_squares
 
 TRENDLINE_TYPES = ("linear", "poly2", "poly3", "exp", "log", "power")
@@ -44,7 +45,7 @@ def direct_fit(fit: Fit) -> Alternative | None:
     on_logarithms = error_in_y(fit) if fit.curve.logarithmic else None
     if not on_logarithms:
         return None
-    direct = _tried(fit.problem, direct_formula(fit.problem))
+    direct = _tried(fit.problem, direct_formula(fit.problem.model, fit.problem.x[0]))
     better = direct.error is not None and direct.error < (1 - _WORTHWHILE_GAIN) * on_logarithms
     return direct if better and direct.fit and direct.fit.converged else None
 

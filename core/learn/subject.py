@@ -14,9 +14,10 @@ from ..base.messages import Message
 from ..fitting.alternatives import on_plain_x
 from ..fitting.fit import fit_problem
 from ..methods.comparison import Comparison, compare_methods
+from ..problem.centres import centre_of
 from ..problem.intake import data_of
 from ..problem.model import Model
-from ..problem.posing import centre_of, pose
+from ..problem.posing import pose
 
 MOST_POINTS = 60
 # Sizes whose squares, summed over many rows, stay inside float64.

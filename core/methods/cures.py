@@ -13,9 +13,10 @@ from ..base.messages import Message
 from ..base.notices import Cure
 from ..fitting.fit import Fit, fit_problem
 from ..formula import Name, Number, substitute, subtract, to_excel
+from ..problem.centres import centre_of
 from ..problem.data import Data, Variable
 from ..problem.model import Model, x_symbols
-from ..problem.posing import Problem, centre_of, pose
+from ..problem.posing import Problem, pose
 from . import METHODS, run_method
 from .referee import MethodResult, judge
 

@@ -11,8 +11,9 @@ from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..fitting.fit import WIDE, Fit
 from ..formula import Name, Number, power
+from ..problem.centres import centre_of
 from ..problem.data import Variable
-from ..problem.posing import Problem, centre_of
+from ..problem.posing import Problem
 from . import cures
 from .referee import AGREEMENT, MOST_DIGITS, MethodResult
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..base.arrays import Floats, Integers, Mask
 from ..base.display import CALENDAR_KINDS
+from ..problem.centres import direct_formula
 from ..problem.data import Variable
 from ..problem.model import POLYNOMIALS, Model, model_name
-from ..problem.posing import Problem, direct_formula
+from ..problem.posing import Problem
 from .claims import Claim
 from .sheet import Sheet
 
@@ -195,7 +196,7 @@ def _other_types(problem: Problem, claim: Claim, sheet: Sheet) -> Iterator[Sheet
         known = (name for name in names if count <= 2 or name in POLYNOMIALS)
         yield from (as_type(sheet, name) for name in known if name != sheet.model.name)
         if sheet.model.logarithmic and sheet.model.intercept and sheet.model.intercept_at is None:
-            formula = direct_formula(problem)
+            formula = direct_formula(problem.model, problem.x[0])
             if formula in ("a*EXP(b*x)", "a*x^b"):
                 direct = replace(sheet, model=Model(formula, weight_rule=sheet.model.weight_rule))
                 yield direct.because("mistakes.on_y_itself", formula=formula)

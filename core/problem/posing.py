@@ -7,16 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers, Mask, evenly_spaced
-from ..base.display import CALENDAR_KINDS, in_full, shown
+from ..base.arrays import Floats, Integers, Mask
 from ..base.errors import InputError
-from ..base.notices import Cure
 from ..formula import Name, Node, divide, evaluate, power, to_excel
 from ..formula.tree import ONE, TWO
 from .categories import indicators
 from .data import Data, Variable
 from .headers import check_weight_name
 from .model import WEIGHT, WEIGHT_RULES, Design, Model, design_of, x_symbols
+from .refusals import check_logarithms, check_size, check_terms, check_weights, refuse_rows, unknown_rows
 from .seasons import NO_SEASON, Seasons, seasons_in
 
 
@@ -196,12 +195,12 @@ def pose(data: Data, model: Model, left_out: Collection[int] = ()) -> Problem:
     if problem.n > 1 and any(x.category for x in data.x):
         x = tuple(each for x in data.x for each in indicators(x, problem.used))
         problem = unchecked(replace(data, x=x), model, left_out)
-    _check_size(problem)
+    check_size(problem)
     if model.season is not None:
         problem = _with_seasons(problem, model.season)
-    _check_logarithms(problem)
-    _check_weights(problem)
-    _check_terms(problem)
+    check_logarithms(problem)
+    check_weights(problem)
+    check_terms(problem)
     return problem
 
 
@@ -216,7 +215,7 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
     design = design_of(model, [variable.name for variable in data.x])
     used = np.isin(data.rows, list(left_out), invert=True) if left_out else np.ones(len(data.y.values), bool)
     present = frozenset(data.rows[~used].tolist() if left_out else ())
-    if unknown := _unknown_rows(data, set(left_out) - present):
+    if unknown := unknown_rows(data, set(left_out) - present):
         raise InputError("input.unknown_rows", rows=unknown)
     if data.conditions:
         used &= data.wanted
@@ -224,7 +223,7 @@ def unchecked(data: Data, model: Model, left_out: Collection[int] = ()) -> Probl
         used &= ~data.controls
     for variable in data.variables:
         if not all(map(math.isfinite, variable.extent)):
-            _refuse_rows(np.isinf(variable.values) & used, data.rows, "input.infinite", column=variable.name)
+            refuse_rows(np.isinf(variable.values) & used, data.rows, "input.infinite", column=variable.name)
             used &= ~np.isnan(variable.values)
     kept = data.variables if used.all() else tuple(variable.only(used) for variable in data.variables)
     x, (y, *weights) = kept[: len(data.x)], kept[len(data.x) :]
@@ -240,104 +239,3 @@ def _with_seasons(problem: Problem, name: str) -> Problem:
     if problem.n < len(design.names):
         raise InputError("seasons.too_short", NO_SEASON, needed=len(design.names), count=problem.n)
     return replace(problem, design=design)
-
-
-def _unknown_rows(data: Data, unknown: set[int]) -> list[int]:
-    """A run may cross a total or a blank line, and a row stays left out while another range is chosen."""
-    if data.table is None:
-        return sorted(unknown)
-    if data.table.read_as.cells or data.table.edits:
-        return []
-    sheet, header = data.table.sheet, data.table.read_as.header_row
-    last = sheet.left + sheet.width if data.table.read_as.layout == "rows" else sheet.top + sheet.height
-    return sorted(row for row in unknown if row == header or not 0 < row <= last)
-
-
-def centre_of(variable: Variable, degree: int = 1) -> float:
-    """A round number amid the values: subtracting it stops their powers from cancelling."""
-    low, high = variable.extent
-    if degree == 1 and variable.kind in CALENDAR_KINDS:
-        return float(math.floor(low))
-    if degree > 1:
-        sample = np.sort(variable.values[evenly_spaced(len(variable.values), 1001)])
-        low, high = float(sample[len(sample) * 35 // 100]), float(sample[len(sample) * 65 // 100])
-    if low <= 0 <= high:
-        return 0.0
-    middle = low / 2 + high / 2
-    return next(
-        (near for digits in range(15) if low <= (near := float(f"{middle:.{digits}e}")) <= high), middle
-    )
-
-
-def direct_formula(problem: Problem) -> str:
-    """The formula that fits an exponential or power model on y itself."""
-    model, x = problem.model, problem.x[0]
-    low, high = x.extent
-    far_from_zero = abs(low) > 10 * (high - low)
-    if model.family == "exp":
-        centre = centre_of(x) if far_from_zero and model.intercept and model.intercept_at is None else 0
-        growth = f"EXP(b*(x{'-' if centre > 0 else '+'}{in_full(abs(centre))}))" if centre else "EXP(b*x)"
-    else:
-        growth = f"(x/{in_full(centre_of(x))})^b" if far_from_zero and model.intercept else "x^b"
-    if model.intercept_at is not None:
-        return f"{in_full(model.intercept_at)}*{growth}"
-    return f"a*{growth}" if model.intercept else growth
-
-
-def _refuse_rows(faulty: Mask, rows: Integers, key: str, *cures: Cure, **values: object) -> None:
-    if faulty.any():
-        numbers = rows[faulty].tolist()
-        raise InputError(key, *cures, Cure("cure.leave_out", exclude=numbers), rows=numbers, **values)
-
-
-def _check_size(problem: Problem) -> None:
-    needed = max(2, len(problem.unknowns))
-    if problem.n < needed and problem.data.conditions and not problem.data.wanted.all():
-        conditions = [condition.text for condition in problem.data.conditions]
-        raise InputError("rows.too_few", count=problem.n, needed=needed, conditions=conditions)
-    if problem.n < needed:
-        names = [variable.name for variable in problem.data.variables]
-        raise InputError("input.too_few_rows", count=problem.n, needed=needed, columns=names)
-    # A few units in the last place are rounding (0.1 + 0.2 beside 0.3), not variation.
-    if all(x.extent[1] - x.extent[0] <= 2 * math.ulp(x.extent[1]) for x in problem.x):
-        first = problem.x[0]
-        names = [x.name for x in problem.x]
-        if any(x.tails is not None and np.ptp(x.tails) for x in problem.x):
-            raise InputError("input.no_term_varies", terms=names)
-        raise InputError("input.constant_x", columns=names, value=shown(first.extent[0], first.kind, 15))
-
-
-def _check_logarithms(problem: Problem) -> None:
-    x, y = problem.x[0], problem.y
-    if problem.model.logarithmic and y.extent[0] <= 0:
-        formula = direct_formula(problem)
-        cure = Cure("cure.fit_y_itself", model=formula)
-        _refuse_rows(
-            y.values <= 0, problem.rows, "input.y_not_positive", cure, column=y.name, formula=formula
-        )
-    if problem.model.family in ("log", "power") and x.extent[0] <= 0:
-        _refuse_rows(x.values <= 0, problem.rows, "input.x_not_positive", column=x.name)
-
-
-def _check_weights(problem: Problem) -> None:
-    rule, column = problem.model.weight_rule, problem.weight_column
-    if column and problem.model.sigma:
-        _refuse_rows(column.values <= 0, problem.rows, "lab.bad_sigma", column=column.name)
-    if rule and "x" in rule and len(problem.x) > 1:
-        raise InputError("input.weight_rule_one_x", rule=rule)
-    if (weights := problem.weight_variable) and not 0 < weights.extent[0] <= weights.extent[1] < np.inf:
-        faulty = ~((weights.values > 0) & (weights.values < np.inf))
-        _refuse_rows(faulty, problem.rows, "input.bad_weight", weights=weights.name)
-
-
-def _check_terms(problem: Problem) -> None:
-    if problem.design is None:
-        return
-    if problem.model.family == "formula":
-        for tree in (*problem.design.basis, problem.design.offset):
-            undefined = ~np.isfinite(problem.values_of(tree))
-            _refuse_rows(undefined, problem.rows, "input.term_undefined", term=to_excel(tree))
-    if problem.model.family == "polynomial":
-        x, order = problem.x[0], problem.model.order
-        if abs(math.log10(max(map(abs, x.extent)))) * order > 300:
-            raise InputError("input.out_of_range", columns=[x.name])

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from ...problem.posing import Problem, centre_of
+from ...problem.centres import centre_of
+from ...problem.posing import Problem
 from ..curve import Curve
 from .polynomials import ONE, Expansion, Monomial, monomial_tree, polynomial_tree, recentred
 from .sums import Combination, in_decimals
