@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from copy import copy
+from typing import Literal
 from uuid import uuid4
 
 import streamlit as st
@@ -51,9 +52,14 @@ def _marked(note: Message) -> Message:
     return marked
 
 
+def go_to(what: Literal["record", "field"], at: int) -> None:
+    """Has the Data view bring this into sight when it is next drawn."""
+    st.session_state["goal"] = {"id": uuid4().hex, "what": what, "at": at}
+
+
 def follow_links() -> None:
     def follow() -> None:
         workspace().settings["view"] = "data"
-        st.session_state["goal"] = {"id": uuid4().hex, "at": st.session_state["links"]["row"] - 1}
+        go_to("record", st.session_state["links"]["row"] - 1)
 
     st.components.v2.component("sixfit_links", js=_LISTENER)(key="links", on_row_change=follow)

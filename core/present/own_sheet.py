@@ -90,7 +90,7 @@ class OwnSheet:
             if number not in indices:
                 return {"text": ""}
             value, text = column.values[indices[number]], column.text(indices[number])
-            text = text if math.isnan(value) else shown(value, column.kind)
+            text = text if math.isnan(value) else self._like_the_file(shown(value, column.kind))
             return {"text": text, "entry": f"={column.formula.text}", "number": column.kind != "text"}
         text = in_file(self.table, row, at)
         cell: Json = {"text": text}
@@ -101,6 +101,9 @@ class OwnSheet:
         read = column is not None and column.kind != "text" and number in indices
         is_number = _LIKE_A_NUMBER.match(cell["text"]) if read else _PLAIN_NUMBER.fullmatch(cell["text"])
         return cell | {"number": True} if is_number else cell
+
+    def _like_the_file(self, number: str) -> str:
+        return number.replace(".", self.table.read_as.decimal or ".")
 
     def _field(self, column: Column) -> Json:
         roles = (role.field for role in ROLES if column.name in holders(self.analysis, role))
@@ -129,7 +132,7 @@ class OwnSheet:
             fitted |= zip(own, _fitted(fit, np.array(list(own.values()), np.int64)), strict=True)
             asking.update(_places(numbers, fit.problem.data.rows[fit.problem.asking[0]]))
         for number, index in indices.items():
-            beside = fitted.get(number, [])
+            beside = list(map(self._like_the_file, fitted.get(number, [])))
             left_out = number in self.analysis.exclude
             reason = by_user if left_out else self._reason(index)
             states[number] = {"reason": reason and t(reason), "back": left_out, "beside": beside}

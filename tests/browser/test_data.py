@@ -148,3 +148,11 @@ def test_a_row_in_a_notice_leads_to_it_however_far_down(visit):
     expect(driver.page.locator('.own-sheet th[data-row="3025"]')).to_be_visible()
     driver.page.locator(".own-sheet .foot").get_by_text("Short").click()
     expect(cell(driver, "B5")).to_have_text("30")
+
+
+def test_a_new_column_comes_into_sight_in_the_file_s_own_spelling(visit):
+    rows = (";".join(f"{row * column},5" for column in range(1, 61)) for row in (1, 2, 4, 8, 11))
+    driver = in_data(visit, "\n".join([";".join(f"c{column}" for column in range(60)), *rows]))
+    enter(driver, "Calculated column", "half=[c0]/2")
+    expect(driver.page.locator("[data-cell=BI2]")).to_have_text("0,75")
+    expect(driver.page.locator("[data-cell=BI2]")).to_be_in_viewport(ratio=1)

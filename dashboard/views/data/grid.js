@@ -33,10 +33,11 @@ class Grid {
     if (moved) this.cells.follow();
     if (sheet.goal && sheet.goal.id !== places.goal) {
       places.goal = sheet.goal.id;
-      const cell = sheet.across ? { row: 0, column: sheet.goal.at } : { row: sheet.goal.at, column: 0 };
+      const { whole, at, what } = sheet.goal;
+      const cell = whole === "rows" ? { row: at, column: 0 } : { row: 0, column: at };
       this.place.top = cell.row - 5;
-      this.select(new Selection(cell, cell, sheet.across ? "columns" : "rows"));
-      this.focus();
+      this.select(new Selection(cell, cell, whole));
+      if (what === "record") this.focus();
     }
     this.draw();
   }

@@ -33,7 +33,8 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
         st.session_state["looking"] = {"at": identity, "top": 0, "left": 0, "listed": None}
     looking, goal = st.session_state["looking"], st.session_state.pop("goal", None)
     if goal:
-        looking["left" if sheet.across else "top"] = goal["at"]
+        goal["whole"] = "rows" if (goal["what"] == "record") != sheet.across else "columns"
+        looking["top" if goal["whole"] == "rows" else "left"] = goal["at"]
 
     def receive() -> None:
         sent, before = st.session_state["own_sheet"]["acts"], source.analysis

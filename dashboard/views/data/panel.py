@@ -11,8 +11,10 @@ from sixfit.base.display import rounded
 from sixfit.base.messages import Translator
 from sixfit.formula.of_rows import reference
 from sixfit.present.own_sheet import OwnSheet
+from sixfit.problem.calculated import first_free
 
 from ...keeping import keep
+from ...links import go_to
 from ...widgets import bound, literal
 from ...workspace import Source
 from .acts import pin_guesses
@@ -28,6 +30,8 @@ def show(source: Source, sheet: OwnSheet, t: Translator) -> None:
         pin_guesses(source, sheet)
         old = [*dict(source.analysis.calculated), None][place]
         source.take(with_definition(source.analysis, old, *definition_in(text)))
+        if old is None:
+            go_to("field", first_free(sheet.table))
 
     def take_missing(place: int, text: str) -> None:
         source.change(missing=_with(source.analysis.missing, place, text))
