@@ -1,12 +1,13 @@
 """The fit's chart on the page, and the one panel that sets it up for every view and file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from sixfit.answers.axes import spans_decades
 from sixfit.answers.error_bars import has_replicates
+from sixfit.fitting.fit import Fit
 from sixfit.present.charts import Spec
 from sixfit.present.figure import STRIP_HEIGHT, above_strip, has_strip, residual_strip, styled
 
@@ -18,12 +19,15 @@ _AXIS_HEIGHT = 45
 
 def show_figure(work: Work, chart: Spec, draw: Callable[[Spec], object]) -> None:
     fit = work.results.reported.fit
-    chart = styled(chart, fit, work.analysis)
-    if not has_strip(fit, work.analysis):
+    show_with_strip(work, styled(chart, fit, work.analysis), [fit], draw)
+
+
+def show_with_strip(work: Work, chart: Spec, fits: Sequence[Fit], draw: Callable[[Spec], object]) -> None:
+    if not has_strip(fits[0], work.analysis):
         draw(chart)
         return
     draw(above_strip(chart))
-    st.vega_lite_chart(residual_strip(chart, fit, work.t), height=STRIP_HEIGHT + _AXIS_HEIGHT)
+    st.vega_lite_chart(residual_strip(chart, fits, work.t), height=STRIP_HEIGHT + _AXIS_HEIGHT)
 
 
 def show_settings(work: Work) -> None:
@@ -36,7 +40,7 @@ def show_settings(work: Work) -> None:
             "log_x": one_x and spans_decades(problem.x[0]),
             "log_y": spans_decades(problem.y),
             "error_bars": one_x and not problem.model.sigma and has_replicates(problem),
-            "residual_strip": one_x and not work.results.many,
+            "residual_strip": one_x,
         }
 
     def tied(field: str, value: object) -> dict[str, Any]:

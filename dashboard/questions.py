@@ -93,6 +93,17 @@ def ask_tolerance(work: Work) -> None:
     st.number_input(t("lab.tolerance"), low, step=1.0, format="%g", width=190, help=hint, **tied)
 
 
+def ask_controls(work: Work) -> None:
+    """Those that came with a workbook. Others are rows of the table."""
+
+    def apply(text: str) -> None:
+        work.source.change(controls=tuple(filter(str.strip, text.splitlines())), locale=st.context.locale)
+
+    if lines := work.analysis.controls:
+        typed = bound(work.source.key("controls"), "\n".join(lines), apply)
+        st.text_area(work.t("lab.ask_controls"), height=110, width=420, **typed)
+
+
 def ask_derived(work: Work) -> None:
     def apply(text: str) -> None:
         lines = (

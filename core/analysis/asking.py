@@ -18,7 +18,7 @@ from ..problem.categories import as_fitted, by_column, column_names
 from ..problem.data import Data, typed_number
 from ..problem.seasons import NO_SEASON
 from .choices import Analysis
-from .reading_lines import readings_on
+from .reading_lines import point_on, readings_on
 
 Reader = Callable[[Analysis, Data], dict[str, Any]]
 _MOST_LINES_SIFTED, _MOST_SLIPS_NAMED = 200, 3
@@ -65,9 +65,27 @@ def _points(analysis: Analysis, data: Data) -> dict[str, Any]:
         replace(data.x[run[0]], name=name)
         for run, name in zip(by_column(data.x), column_names(data.x), strict=True)
     )
-    points = replace(data, x=given).points(analysis.predict, analysis.locale)
+    named = [point_on(line, given) for line in analysis.predict]
+    points = replace(data, x=given).points([text for _, text in named], analysis.locale)
     ahead = periods_after(data, analysis.ahead).tolist() if analysis.ahead else []
-    return {"predict": [*(as_fitted(data.x, point) for point in points), *zip(ahead)]}
+    return {
+        "predict": [*(as_fitted(data.x, point) for point in points), *zip(ahead)],
+        "predict_names": [*(name for name, _ in named), *("" for _ in ahead)],
+    }
+
+
+def _controls(analysis: Analysis, data: Data) -> dict[str, Any]:
+    if analysis.controls and (len(data.x) > 1 or data.x[0].category):
+        raise InputError("use.inverse_one_x")
+    pairs = []
+    for line in analysis.controls:
+        if len(cells := line.strip().split("\t" if "\t" in line.strip() else None)) != 2:
+            raise InputError("lab.bad_control", text=line[:40])
+        x, y = (
+            v.parse([text], analysis.locale).item() for v, text in zip((*data.x, data.y), cells, strict=True)
+        )
+        pairs.append((x, y))
+    return {"controls": pairs}
 
 
 def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
@@ -106,10 +124,11 @@ def _new_weight(analysis: Analysis, data: Data) -> dict[str, Any]:
     return {"new_weight": checked_weight(typed_number(analysis.new_weight))}
 
 
-_TYPED_IN_LINES: dict[Reader, str] = {_points: "predict", _readings: "inverse"}
+_TYPED_IN_LINES: dict[Reader, str] = {_points: "predict", _readings: "inverse", _controls: "controls"}
 _READERS: tuple[Reader, ...] = (
     _points,
     _readings,
+    _controls,
     _sample,
     _dilution,
     _new_weight,

@@ -72,6 +72,7 @@ class Analysis(ReadOptions):
     derive: Named = ()
     sample: str | None = None  # the column that names unknowns: guessed if None, and none if empty
     dilution: str | None = None
+    controls: tuple[str, ...] = ()  # QC samples, each as its known x and its reading
     validate: bool = False
     tolerance: float = DEFAULT_TOLERANCE
 

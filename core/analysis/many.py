@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
+from ..answers.error_bars import sigma_offer
+from ..answers.meanings import common_names
 from ..base.arrays import evenly_spaced, finite
 from ..base.display import rounded
 from ..base.distributions import t_critical
@@ -89,17 +91,18 @@ class Many(Sequence[Series]):
             names, reason = [self.names[index] for index in failures], next(iter(failures.values()))
             key = "many.failed_one" if len(names) == 1 else "many.failed_several"
             notices.append(Notice(key, *reason.cures, names=names, name=names[0], reason=reason))
-        return [*notices, *self._replicates(), *self._seasons(), *self._baselines()]
+        return [*notices, *self._columns(), *self._seasons(), *self._baselines()]
 
     def _baselines(self) -> Iterator[Notice]:
         firsts = {tuple(first_levels(fit.problem, fit.terms)) for fit in self.fits.apart.values()}
         if len(firsts) > 1:
             yield Notice("many.other_baselines")
 
-    def _replicates(self) -> list[Notice]:
+    def _columns(self) -> list[Notice]:
+        """Those that could be put to better use."""
         groups = self.fits.groups
         if len(groups.ys) == 1:
-            return replicate_offer(groups.data)
+            return replicate_offer(groups.data) + sigma_offer(self.fits.whole)
         names = [y.name for y in groups.ys]
         if groups.replicates or not set(names) <= set(replicate_columns(groups.data)):
             return []
@@ -115,6 +118,11 @@ class Many(Sequence[Series]):
                     return
 
     @cached_property
+    def names_of_terms(self) -> dict[str, Message]:
+        """What a ready-made curve's letters stand for."""
+        return common_names((self.fits.joint or self.fits.apart).values())
+
+    @cached_property
     def difference(self) -> Message | None:
         """In one sentence, whether the series really differ."""
         test, shared = self.fits.difference, self.fits.shared
@@ -125,7 +133,9 @@ class Many(Sequence[Series]):
         figures = f"F({test.df[0]}, {test.df[1]}) = {f}, p {p}"
         if shared:
             key = "many.sharing_hurts" if test.significant else "many.sharing_holds"
-            return Message(key, terms=self.fits.share, figures=figures)
+            return Message(
+                key, terms=[self.names_of_terms.get(word, word) for word in self.fits.share], figures=figures
+            )
         return Message("many.differ" if test.significant else "many.alike", figures=figures)
 
     def fit_to_dict(self, index: int, confidence: float) -> dict[str, object]:

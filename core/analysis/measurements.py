@@ -1,14 +1,16 @@
 """A laboratory's answers for one series under one analysis. Each is worked out on first use."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 from ..answers.axes import least_positive
 from ..answers.estimates import MAX_DERIVED, Estimate, derive
+from ..answers.limits import limits_of
 from ..answers.meanings import estimates
 from ..answers.validation import Level, controls
 from ..base.arrays import finite
-from ..base.display import shown
+from ..base.display import rounded, shown
 from ..base.errors import InputError
 from ..base.notices import Notice
 from .choices import Analysis
@@ -16,8 +18,11 @@ from .series import Series
 
 
 class Measurements:
-    def __init__(self, series: Series, analysis: Analysis) -> None:
+    def __init__(
+        self, series: Series, analysis: Analysis, typed_controls: Sequence[tuple[float, float]]
+    ) -> None:
         self.series, self.fit, self.analysis = series, series.fit, analysis
+        self._typed_controls = typed_controls
 
     @property
     def leads_with_parameters(self) -> bool:
@@ -42,7 +47,7 @@ class Measurements:
 
     @cached_property
     def controls(self) -> list[Level]:
-        return controls(self.fit)
+        return controls(self.fit, self._typed_controls)
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -55,6 +60,8 @@ class Measurements:
         if failed := [level.x for level in self.controls if level.within(analysis.tolerance) is False]:
             levels = [shown(x, problem.x[0].kind) for x in failed]
             notices.append(Notice("lab.controls_beyond", x=levels, tolerance=analysis.tolerance))
+        if low := [shown(level.x, problem.x[0].kind) for level in self.controls if level.below_loq]:
+            notices.append(Notice("lab.controls_below_loq", x=low, loq=rounded(limits_of(self.fit).loq, 3)))
         for wanted, variable in ((analysis.log_x, problem.x[0]), (analysis.log_y, problem.y)):
             if wanted and least_positive(variable) is None:
                 notices.append(Notice("figure.no_log_axis", level="remark", column=variable.name))

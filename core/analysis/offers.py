@@ -19,7 +19,9 @@ from ..problem.seasons import seasons_for, seasons_in
 from ..reading import Column, Table
 
 # What a group or a season would pass for.
-MISTAKEN_FOR = ("diagnostics.serial", "diagnostics.outlier", "diagnostics.outliers")
+MISTAKEN_FOR = tuple(
+    f"diagnostics.{code}" for code in ("serial", "outlier", "outliers", "growing_spread", "shrinking_spread")
+)
 _LEVEL = 0.001
 _LEAST_SHARE = 0.3  # of the scatter that the structure must explain, beyond what its terms would by chance
 _COLUMNS_TRIED = 8
@@ -104,6 +106,22 @@ def offers(fit: Fit, groups: bool = True) -> list[Notice]:
     for found in (_splits(fit, sample) if groups else (), _seasons(fit, sample)):
         if plain := [(gain, notice) for gain, notice in found if gain.plain]:
             return [max(plain, key=lambda pair: pair[0].share)[1]]
+    return []
+
+
+def runs_offer(fit: Fit) -> list[Notice]:
+    """For correlated rows: where x starts afresh with each name, they are several series and not one."""
+    problem = fit.problem
+    indices = np.flatnonzero(problem.used)[:_CELLS_LOOKED_AT].tolist()
+    x, taken = problem.x[0].values[: len(indices)], [*column_names(problem.x), problem.y.name]
+    for column in grouping_columns(problem.data.table, taken)[:_COLUMNS_TRIED] if problem.data.table else ():
+        names = np.array([column.text(index) for index in indices])
+        runs = np.split(x, np.flatnonzero(names[1:] != names[:-1]) + 1)
+        overlap = max(map(min, runs)) < min(map(max, runs))
+        if len(runs) == len(set(names)) > 1 and overlap:
+            return [
+                Notice("many.runs_offered", Cure("many.cure_for_each", by=column.name), column=column.name)
+            ]
     return []
 
 

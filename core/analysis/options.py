@@ -61,7 +61,7 @@ MODEL = (
 )
 # Changing one of these needs no new fit.
 QUESTIONS = (
-    Option("predict", Lines(), "X[,X2...]", "y for this x; repeatable"),
+    Option("predict", Lines(), "[NAME\\t]X[,X2...]", "y for this x; repeatable"),
     Option("ahead", One(int), "N", "y for the next N periods"),
     Option("series", One(), "NAME", "add the six methods and the diagnosis for this one of many series"),
     Option("inverse", Lines(), "[NAME\\t]Y", "x for this y; repeatable"),
@@ -75,6 +75,7 @@ QUESTIONS = (
     Option("derive", Named("--derive g=4*PI()^2/slope"), "NAME=FORMULA", "of the coefficients; repeatable"),
     Option("sample", One(), "COL", "the column that names unknowns; empty for none"),
     Option("dilution", One(), "COL", "factors that multiply each unknown's x"),
+    Option("controls", Lines(), "X\\tY", "a QC sample's known x and its reading; repeatable", "qc"),
     Option("validate", Switch(), help="add LOD, LOQ, lack of fit, each level, and the weightings compared"),
     Option("tolerance", One(float), "PERCENT", "for recovery, RSD and the replicates' CV (default: 15)"),
     Option("types", Switch(), help="compare the trendline types"),

@@ -1,7 +1,7 @@
 """Typed readings: on each line a sample's name if it has one, then its readings, then any dilution as ×10."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..answers.naming import replicates
@@ -38,8 +38,24 @@ def readings_on(lines: Sequence[str], y: Variable) -> list[Typed]:
     return found
 
 
+def point_on(line: str, x: Sequence[Variable]) -> tuple[str, str]:
+    """A line's name, if a cell that is no number comes before its x values; and the rest of it."""
+    first, _, rest = line.strip().partition("\t")
+    one_more = rest and len(rest.split("\t")) == len(x)
+    if one_more and (first[0].isalpha() or first[0] == "'" or not _reads(first, x[0])):
+        return first.strip().removeprefix("'"), rest
+    return "", line
+
+
+def point_line(name: str, cells: Iterable[str]) -> str:
+    """The reverse."""
+    name = " ".join(name.split())
+    name = f"'{name}" if name and not name[0].isalpha() else name
+    return "\t".join(filter(None, [name, *cells]))
+
+
 def line_of(name: str, text: str, dilution: float = 1.0) -> str:
-    """The reverse. As in Excel, an apostrophe keeps a name such as 1.5 from being a number."""
+    """For `readings_on`. As in Excel, an apostrophe keeps a name such as 1.5 from being a number."""
     name = " ".join(name.split())
     name = f"'{name}" if _FRACTION.fullmatch(name) or name.startswith("'") else name
     return "\t".join(filter(None, [name, text, f"×{in_full(dilution)}" if dilution != 1 else ""]))

@@ -119,7 +119,7 @@ class Results:
 
     @cached_property
     def measurements(self) -> Measurements:
-        return Measurements(self.shown, self.analysis)
+        return Measurements(self.shown, self.analysis, self._asked[0].controls)
 
     @property
     def stock(self) -> SafetyStock | None:

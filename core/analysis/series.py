@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ..answers.diagnostics import Diagnosis, diagnose
-from ..answers.error_bars import error_bar_notices
+from ..answers.error_bars import error_bar_notices, sigma_offer
 from ..answers.estimates import intervals
 from ..answers.held_out import held_out
 from ..answers.meanings import may_be_open, negative_notices, open_notices
@@ -19,7 +19,7 @@ from ..fitting.fit import Fit
 from ..fitting.notes import left_out_notices, remarks_of, warnings_of
 from ..methods.comparison import Comparison, compare_methods
 from ..problem.conventions import convention_remarks
-from .offers import MISTAKEN_FOR, offers, replicate_offer
+from .offers import MISTAKEN_FOR, offers, replicate_offer, runs_offer
 
 if TYPE_CHECKING:
     from ..mistakes import Explanation
@@ -74,8 +74,10 @@ class Series:
         """About the data, then the fit, then its residuals."""
         fit = self.fit
         offered = offers(fit, self._splittable)
+        if self._splittable and not offered and any(f.code == "serial" for f in self.diagnosis.findings):
+            offered = runs_offer(fit)
         warnings = [
-            *(replicate_offer(fit.problem.data) if self._splittable else ()),
+            *(replicate_offer(fit.problem.data) + sigma_offer(fit.problem) if self._splittable else ()),
             *offered,
             *warnings_of(fit),
             *self.laboratory_notices(),

@@ -3,18 +3,20 @@
 It is JSON, in the custom document properties `sixfit.1`, `sixfit.2`…, which hold 255 characters each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
+from ..answers import Questions
 from ..base.display import in_full
 from ..base.errors import InputError
 from ..problem.categories import as_typed
 from ..reading import ReadOptions
 from .choices import OF_THE_DATA, Analysis
-from .reading_lines import distinct_names, line_of
+from .reading_lines import distinct_names, line_of, point_line
 from .results import Results
 from .saving import AS_EXPORTED, Saved
 
@@ -47,11 +49,11 @@ def properties_of(results: Results, sheet: str, headers: Sequence[str]) -> dict[
 
 
 def properties_of_many(
-    results: Results, sheet: str, headers: Sequence[str], labels: Sequence[str], rows: int
+    results: Results, sheet: str, headers: Sequence[str], labels: Mapping[str, str], rows: int
 ) -> dict[str, str]:
     """For a `sheet` with the series' names, then each x, then y, then any weights.
 
-    `labels` head the columns after those: the samples' names, and then their dilutions.
+    `labels` head the columns after those, by what they hold.
     """
     analysis, given = results.analysis, results.fits.whole.x
     by, *x, y = headers[: len(given) + 2]
@@ -72,12 +74,17 @@ def properties_of_many(
         category=tuple(name for name, variable in zip(x, given, strict=True) if variable.category),
         y=(y,),
         **_weighting(analysis, headers[len(given) + 2 :]),
-        sample=labels[0] if labels else None,
-        dilution=labels[1] if labels[1:] else None,
-        predict=tuple(map("\t".join, zip(*columns, strict=True))),
+        sample=labels.get("sample"),
+        dilution=labels.get("dilution"),
+        predict=tuple(map(point_line, questions.predict_names, zip(*columns, strict=True))),
+        controls=_control_lines(questions),
         inverse=tuple(line_of(*reading) for reading in readings),
     )
     return _in_pieces(Saved(restated, rows=rows))
+
+
+def _control_lines(questions: Questions) -> tuple[str, ...]:
+    return tuple("\t".join(map(in_full, pair)) for pair in questions.controls)
 
 
 def _weighting(analysis: Analysis, headers: Sequence[str]) -> dict[str, Any]:
@@ -110,6 +117,7 @@ def _with_plain_questions(results: Results) -> Analysis:
     The workbook's cells hold every question, but of replicates only the mean, so those are listed here too.
     """
     questions, origins = results.questions, results.answers.inverse_origins
+    points = zip(chain(questions.predict_names, repeat("")), questions.predict, strict=False)
     lines = (
         line_of(name, in_full(y), factor)
         for origin, name in zip(origins, distinct_names(origins), strict=True)
@@ -118,7 +126,8 @@ def _with_plain_questions(results: Results) -> Analysis:
     )
     return replace(
         results.analysis,
-        predict=tuple("\t".join(map(in_full, point)) for point in questions.predict),
+        predict=tuple(point_line(name, map(in_full, point)) for name, point in points),
+        controls=_control_lines(questions),
         inverse=tuple(lines),
         new_weight=None if questions.new_weight is None else in_full(questions.new_weight),
         locale=None,

@@ -10,9 +10,11 @@ from ..answers.naming import replicates
 from ..base.display import in_full, place_of
 from ..base.errors import InputError
 from .choices import Analysis
-from .reading_lines import line_of
+from .reading_lines import line_of, point_line
 
 PREDICT = "sixfit_predict"  # a row for each point: every x, then any weight
+PREDICT_NAMES = "sixfit_predict_names"  # a name for each of those rows, where any point has one
+CONTROLS = "sixfit_controls"  # a row for each QC reading: its known x, then its y
 INVERSE = "sixfit_inverse"  # a row for each sample: its name, its y, how many readings, then any weight
 DILUTION = "sixfit_dilution"  # a factor for each of those rows, where any sample is diluted
 STOCK = "sixfit_stock"  # the lead time above the service level
@@ -27,9 +29,12 @@ def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     weights = []
     if PREDICT in ranges:
-        points = [row for row in ranges[PREDICT] if all(row[:count])]
-        changes["predict"] = tuple("\t".join(row[:count]) for row in points)
-        weights += [cell for row in points for cell in row[count:]]
+        names = chain((row[0] for row in ranges.get(PREDICT_NAMES, ())), repeat(""))
+        points = [(name, row) for name, row in zip(names, ranges[PREDICT], strict=False) if all(row[:count])]
+        changes["predict"] = tuple(point_line(name, row[:count]) for name, row in points)
+        weights += [cell for _, row in points for cell in row[count:]]
+    if CONTROLS in ranges:
+        changes["controls"] = tuple("\t".join(row) for row in ranges[CONTROLS] if all(row))
     if INVERSE in ranges:
         factors = chain((_number(row[0]) for row in ranges.get(DILUTION, ())), repeat(1.0))
         filled = [
@@ -44,7 +49,7 @@ def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
         lead_time, level = (_number(row[0]) for row in (ranges[STOCK][0], ranges[STOCK][-1]))
         if 0 < level < 1 and math.isfinite(lead_time):
             changes |= {"lead_time": lead_time, "service_level": level}
-    for name in ("predict", "inverse"):
+    for name in ("predict", "inverse", "controls"):
         lines = changes.get(name, getattr(exported, name))
         changes[name] = tuple("\t".join(map(_unmistakable, line.split("\t"))) for line in lines)
     return changes
@@ -58,13 +63,15 @@ def _unmistakable(number: str) -> str:
 def _readings(samples: Rows, factors: Sequence[float], exported: Analysis) -> dict[str, Any]:
     """A sample with more readings than the others becomes that many replicates."""
     counts = [int(count) if 1 <= (count := _number(row[2])) <= 1e6 else 1 for row in samples]
-    known: dict[str, list[float]] = {}
-    for name, _, text in (line.rpartition("\t") for line in exported.inverse):
-        known.setdefault(name.removeprefix("'"), []).append(_number(text))
+    known: dict[tuple[str, float], list[float]] = {}
+    for line in exported.inverse:
+        reading, _, times = line.partition("\t×")
+        name, _, text = reading.rpartition("\t")
+        known.setdefault((name.removeprefix("'"), _number(times or "1")), []).append(_number(text))
     names = [" ".join(row[0].split()) for row in samples]
     listed = [
-        count > 1 and _average_to(known.get(name, []), count, _number(row[1]))
-        for name, row, count in zip(names, samples, counts, strict=True)
+        count > 1 and _average_to(known.get((name, factor), []), count, _number(row[1]))
+        for name, factor, row, count in zip(names, factors, samples, counts, strict=True)
     ]
     each = min(
         (count for count, own in zip(counts, listed, strict=True) if not own), default=exported.readings
@@ -73,7 +80,7 @@ def _readings(samples: Rows, factors: Sequence[float], exported: Analysis) -> di
     for place, (name, count) in enumerate(zip(names, counts, strict=True)):
         texts = [samples[place][1]] * (1 if count == each else min(count, _MOST_REPLICATES))
         if listed[place]:
-            texts = [in_full(value) for value in known[name]]
+            texts = [in_full(value) for value in known[name, factors[place]]]
         if len(texts) > 1 and len(replicates([name, name])) > 1:
             name = f"{name} #{place + 1}".lstrip()
         lines += [line_of(name, text, factors[place]) for text in texts]
@@ -97,7 +104,14 @@ def _named_cells(data: bytes) -> dict[str, Rows]:
 
     book, grids, found = Workbook(data), {}, {}
     for defined in Package(data).workbook.iter("definedName"):
-        if (name := defined.get("name", "")) not in (PREDICT, INVERSE, DILUTION, STOCK):
+        if (name := defined.get("name", "")) not in (
+            PREDICT,
+            PREDICT_NAMES,
+            CONTROLS,
+            INVERSE,
+            DILUTION,
+            STOCK,
+        ):
             continue
         sheet, _, area = (defined.text or "").rpartition("!")
         sheet = sheet.removeprefix("'").removesuffix("'").replace("''", "'")

@@ -1,5 +1,7 @@
 """Error bars: those to draw, and what χ² says of those that were given."""
 
+import re
+
 import numpy as np
 
 from ..base.arrays import Floats, evenly_spaced
@@ -10,6 +12,8 @@ from ..problem.headers import is_sigma
 from ..problem.posing import Problem
 
 _TAIL = 0.025
+_OF_X = re.compile(r"(?<![a-z])d?x(?![a-z])|(?<![a-z])x(err|sd|unc)", re.IGNORECASE)
+_MOST_OFFERED = 2
 
 
 def error_bars(problem: Problem) -> tuple[Floats, Floats, Floats]:
@@ -29,8 +33,6 @@ def has_replicates(problem: Problem) -> bool:
 
 
 def error_bar_notices(fit: Fit) -> list[Notice]:
-    if fit.problem.weights is None:
-        return _unused(fit.problem)
     if fit.chi_square is None or fit.chi_square_p is None:
         return []
     ratio = fit.chi_square / fit.df
@@ -42,14 +44,23 @@ def error_bar_notices(fit: Fit) -> list[Notice]:
     return [Notice("lab.bars_agree", level="remark", **figures)]
 
 
-def _unused(problem: Problem) -> list[Notice]:
-    table, taken = problem.data.table, [variable.column for variable in problem.data.variables]
-    columns = (
-        [c for c in table.columns if c not in taken and is_sigma(c.name) and c.kind == "number"]
-        if table
-        else []
-    )
-    if len(columns) != 1:
+def sigma_offer(problem: Problem) -> list[Notice]:
+    """Columns named as y's error, in a fit without weights. Those that follow y come first."""
+    table, y = problem.data.table, problem.y.column
+    if table is None or y is None or problem.weights is not None:
         return []
-    cure = Cure("lab.use_as_sigma", sigma=columns[0].name)
-    return [Notice("lab.sigma_unused", cure, level="remark", column=columns[0].name)]
+    taken, x_name = [variable.column for variable in problem.data.variables], problem.x[0].name.casefold()
+    named = (column for column in table.columns if column not in taken and is_sigma(column.name))
+    columns = [
+        column
+        for column in named
+        if column.kind == "number"
+        and not _OF_X.search(column.name)
+        and x_name not in re.split(r"[\s_()（）]+|の", column.name.casefold())
+    ]
+    columns.sort(key=lambda column: column.position < y.position)
+    if not (names := [column.name for column in columns[:_MOST_OFFERED]]):
+        return []
+    return [
+        Notice("lab.sigma_unused", *(Cure("lab.use_as_sigma", sigma=name) for name in names), columns=names)
+    ]

@@ -28,6 +28,7 @@ class Estimate:
     value: float
     standard_error: float
     interval: Interval
+    meaning: str = ""  # what it is the same thing as in another series, such as "top"
 
     def to_dict(self, language: Language = "en") -> dict[str, object]:
         return {
@@ -46,7 +47,7 @@ def intervals(fit: Fit, confidence: float = 0.95) -> list[Interval]:
     errors = np.array([math.nan if v is None else v.sqrt() for v in fit.regression.variances], float)
     ends = values[:, None] + np.multiply.outer(errors, [-reach, reach])
     if is_profiled(fit) and reach > 0:
-        ends = _profiled(fit, values, errors, reach)
+        ends = fit.profile(reach) if fit.profile else _profiled(fit, values, errors, reach)
     elif not fit.converged:
         ends[:] = np.nan
     found = []
@@ -58,9 +59,9 @@ def intervals(fit: Fit, confidence: float = 0.95) -> list[Interval]:
 
 
 def is_profiled(fit: Fit) -> bool:
-    """Not where the search failed, nor where other series share the parameters and would have to move too."""
+    """Not where the search failed, nor for a joint fit that is too large."""
     at_rest = fit.converged or any(note.code == "left_open" for note in fit.notes)
-    return fit.estimator == "iterative" and at_rest and not fit.shared
+    return fit.estimator == "iterative" and at_rest and (fit.profile is not None or not fit.shared)
 
 
 def _profiled(fit: Fit, values: Floats, errors: Floats, reach: float) -> Floats:

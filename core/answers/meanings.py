@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -39,6 +39,8 @@ _FOLLOWING = {
     "log_dose": {"ec50": "10^c"},
     "gaussian": {"fwhm": "2*SQRT(2*LN(2))*ABS(c)"},
 }
+# What series are compared by.
+LEADING = ("ec50", "half_life", "doubling_time", "half_time", "km")
 _POSITIVE = {"michaelis_menten": ("Vmax", "Km"), "saturation": ("b",), "five_parameter_logistic": ("s",)}
 _POSITIVE_BY_NAME = re.compile(r"[vb]_?max|k_?[mdi]|[eil][cd]_?50", re.IGNORECASE)
 _VALLEY = 0.95  # a correlation between parameters, without which none is open
@@ -47,40 +49,50 @@ _VALLEY = 0.95  # a correlation between parameters, without which none is open
 def estimates(fit: Fit, intervals: Sequence[Interval], confidence: float) -> list[Estimate]:
     """The coefficients under names that speak, then what a ready-made curve derives from them."""
     found = [
-        Estimate(label, _or_nan(fit.coefficients[at]), _or_nan(fit.standard_errors[at]), intervals[at])
-        for at, label in labels(fit)
+        Estimate(
+            name, _or_nan(fit.coefficients[at]), _or_nan(fit.standard_errors[at]), intervals[at], meaning
+        )
+        for meaning, (at, name) in labels(fit).items()
     ]
-    for name, tree in following(fit):
-        estimate = propagated(fit, tree, name, confidence)
-        found.append(replace(estimate, interval=_carried(fit, tree, intervals)))
+    for meaning, tree in following(fit).items():
+        estimate = propagated(fit, tree, Message(f"meanings.{meaning}"), confidence)
+        found.append(replace(estimate, interval=_carried(fit, tree, intervals), meaning=meaning))
     return found
 
 
-def labels(fit: Fit) -> list[tuple[int, Message | str]]:
-    """Each coefficient's place in `fit.terms`, and its name for a reader, in the order shown."""
+def labels(fit: Fit) -> dict[str, tuple[int, Message | str]]:
+    """By meaning, or else by term: each coefficient's place in `fit.terms`, and its name for a reader."""
     kind, places = _recognised(fit)
     if kind is None:
-        return term_columns(fit)
+        return {fit.terms[place]: (place, name) for place, name in term_columns(fit)}
     meanings = _MEANINGS[kind]
     if "top" in meanings.values():
         a, d = (_or_nan(fit.coefficients[places[name]]) for name in "ad")
         meanings = meanings | ({"a": "top", "d": "bottom"} if a > d else {})
-    return [
-        (
-            places[own],
-            Message("meanings.named", meaning=Message(f"meanings.{meaning}"), term=fit.terms[places[own]]),
-        )
-        for own, meaning in meanings.items()
-    ]
+    own = {meaning: places[letter] for letter, meaning in meanings.items()}
+    return {meaning: (place, _named(meaning, fit.terms[place])) for meaning, place in own.items()}
 
 
-def following(fit: Fit) -> Iterator[tuple[Message, Node]]:
-    """Results that go with a ready-made curve, as trees of the coefficients' places."""
+def common_names(fits: Iterable[Fit]) -> dict[str, Message]:
+    """Each parameter of a ready-made curve, named for all these series: one's Top may be another's Bottom."""
+    found: dict[str, set[str]] = {}
+    for fit in fits:
+        for meaning, (place, _) in labels(fit).items() if _recognised(fit)[0] else ():
+            found.setdefault(fit.terms[place], set()).add(meaning)
+    return {term: _named("plateaus" if len(own) > 1 else own.pop(), term) for term, own in found.items()}
+
+
+def following(fit: Fit) -> dict[str, Node]:
+    """By meaning, the results that go with a ready-made curve, as trees of the coefficients' places."""
     kind, places = _recognised(fit)
-    for meaning, formula in _FOLLOWING.get(kind or "", {}).items():
-        tree = substitute(expression(formula), {name: Name(str(place)) for name, place in places.items()})
-        if evaluate(tree, coefficient_values(fit)) > 0:
-            yield Message(f"meanings.{meaning}"), tree
+    by_place = {name: Name(str(place)) for name, place in places.items()}
+    formulas = _FOLLOWING.get(kind or "", {})
+    trees = {meaning: substitute(expression(formula), by_place) for meaning, formula in formulas.items()}
+    return {meaning: tree for meaning, tree in trees.items() if evaluate(tree, coefficient_values(fit)) > 0}
+
+
+def _named(meaning: str, term: str) -> Message:
+    return Message("meanings.named", meaning=Message(f"meanings.{meaning}"), term=term)
 
 
 def negative_notices(fit: Fit) -> list[Notice]:
@@ -128,7 +140,11 @@ def _carried(fit: Fit, tree: Node, intervals: Sequence[Interval]) -> Interval:
 
 def _recognised(fit: Fit) -> tuple[str | None, dict[str, int]]:
     """The ready-made curve that the formula is, in whatever letters, and its parameters' places."""
-    formula = fit.problem.model.formula
+    return _preset(fit.problem.model.formula)
+
+
+@lru_cache(maxsize=8)
+def _preset(formula: Formula | None) -> tuple[str | None, dict[str, int]]:
     kind = _by_shape().get(_shape(formula)) if formula else None
     return kind, {name: place for place, name in enumerate(parse(PRESETS[kind]).parameters)} if kind else {}
 

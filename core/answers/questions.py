@@ -15,7 +15,7 @@ from ..problem.categories import as_typed
 from ..problem.headers import is_dilution
 from ..problem.posing import Problem
 from .inversion import Inverses, checked_readings
-from .limits import limits_of
+from .limits import Limits, limits_of, looks_like_calibration
 from .naming import naming, replicates
 from .prediction import Predictions, checked_weight, predict_at
 from .samples import Mark, Origin, Readings, Samples, dilution_of, dilutions_in
@@ -34,7 +34,9 @@ class Questions:
     sample: str | None = None  # the column that names the samples: guessed if None, and none if empty
     dilution: str | None = None  # a column
     tolerance: float = DEFAULT_TOLERANCE  # of the replicates' %CV
-    validate: bool = False  # whether to mark results below the LOQ
+    validate: bool = False  # marks results below the LOQ even where the table is not plainly a calibration
+    predict_names: Sequence[str] = ()
+    controls: Sequence[tuple[float, float]] = ()  # typed QC samples: the known x, and the reading
 
     @property
     def diluted(self) -> bool:
@@ -50,8 +52,9 @@ class Answers:
     inverse_origins: list[Origin]
     warnings: list[Message]
     sample_column: str | None = None
-    # With dilutions: every reading on its own before it is multiplied, sample by sample, and its marks.
-    each_reading: tuple[Inverses, list[tuple[Mark, ...]]] | None = None
+    # With dilutions: each sample at each of its dilutions.
+    portions: tuple[Inverses, list[Origin]] | None = None
+    limits: Limits | None = None  # where the results are marked by the LOQ
 
     def to_dict(self) -> dict[str, object]:
         inverses = self.inverses.to_dicts() if self.inverses else []
@@ -100,7 +103,9 @@ def _predict(fit: Fit, questions: Questions) -> tuple[Predictions, list[Origin]]
     weights = _weights(fit.problem, questions, len(typed), indices)
     names = naming(fit.problem, indices, questions.sample).names
     origins = [Origin((row,), name) for row, name in zip(data.rows[indices].tolist(), names, strict=True)]
-    return predict_at(fit, x, questions.confidence, weights), [Origin()] * len(typed) + origins
+    return predict_at(fit, x, questions.confidence, weights), [
+        Origin(name=name) for name in questions.predict_names or [""] * len(typed)
+    ] + origins
 
 
 def _with_inverses(fit: Fit, answers: Answers) -> Answers:
@@ -136,14 +141,22 @@ def _with_inverses(fit: Fit, answers: Answers) -> Answers:
         warnings.append(
             Notice("lab.not_averaged", Cure("lab.average_anyway", sample=named.column), readings=apart)
         )
-    loq = limits_of(fit).loq if questions.validate else math.nan
-    inverses, origins = samples.results(sorted(groups), questions.diluted, loq)
+    limits = (
+        limits_of(fit) if questions.validate or questions.diluted or looks_like_calibration(fit) else None
+    )
+    loq = limits.loq if limits else math.nan
+    inverses, origins = samples.results(sorted(groups), loq)
     warnings += _inverse_warnings(fit, inverses, origins, questions.tolerance)
     if questions.dilution is None:
         warnings += _unused_dilution(problem, indices)
-    each = samples.singly(np.concatenate(sorted(groups)), loq) if questions.diluted else None
+    portions = samples.portions(sorted(groups), loq) if questions.diluted else None
     return replace(
-        answers, inverses=inverses, inverse_origins=origins, sample_column=named.column, each_reading=each
+        answers,
+        inverses=inverses,
+        inverse_origins=origins,
+        sample_column=named.column,
+        portions=portions,
+        limits=limits,
     )
 
 

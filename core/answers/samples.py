@@ -5,11 +5,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers, finite
+from ..base.arrays import Floats, Integers, Mask, finite
 from ..base.errors import InputError
 from ..fitting.fit import Fit
 from .inversion import Inverses, invert_at
@@ -90,24 +91,13 @@ class Samples:
         )
 
     @np.errstate(all="ignore")
-    def results(
-        self, groups: Sequence[Sequence[int]], diluted: bool, loq: float
-    ) -> tuple[Inverses, list[Origin]]:
-        """A sample's x is that of its mean reading; with dilutions, the mean of its readings' x."""
-        readings = self.readings
-        order, sizes = np.concatenate(groups), np.array([len(group) for group in groups])
-
-        def means(values: Floats) -> Floats:
-            return np.asarray(np.add.reduceat(values[order], np.cumsum(sizes) - sizes) / sizes)
-
-        # Variances average: σ is the root of one, and a weight the inverse.
-        power = 2 if self.fit.problem.model.sigma else -1
-        weights = means(readings.weights**power) ** (1 / power)
-        counts = np.where(sizes > 1, sizes, self.count)
-        found = invert_at(self.fit, means(readings.y), self.confidence, counts, weights)
-        on_curve = found.x
-        if diluted:
-            found, on_curve = self._multiplied(found, groups)
+    def results(self, groups: Sequence[Sequence[int]], loq: float) -> tuple[Inverses, list[Origin]]:
+        """Readings at one dilution give the x of their mean. A sample's is the mean of those, multiplied."""
+        readings, portions = self.readings, list(map(self._by_dilution, groups))
+        of_portions = self._of_means([portion for own in portions for portion in own])
+        found, on_curve, partly = of_portions, of_portions.x, np.zeros(len(groups), bool)
+        if (readings.dilutions != 1).any():
+            found, on_curve, partly = self._multiplied(of_portions, portions, self._of_means(groups))
         sides, origins = self._sides(found.y, on_curve, found), []
         for index, group in enumerate(groups):
             each_x = tuple(self.each_x[list(group)].tolist())
@@ -117,7 +107,7 @@ class Samples:
                 "below_loq": on_curve[index] < loq
                 or (sides[index] < 0 < loq and math.isnan(on_curve[index])),
                 "not_reached": math.isnan(on_curve[index]) and not found.flat[index],
-                "partly_read": diluted and math.isfinite(found.x[index]) and any(map(math.isnan, each_x)),
+                "partly_read": partly[index],
                 "disagree": self.disagree(group),
             }
             origins.append(
@@ -132,35 +122,64 @@ class Samples:
             )
         return found, origins
 
-    def singly(self, order: Integers, loq: float) -> tuple[Inverses, list[tuple[Mark, ...]]]:
-        found, origins = self.results([[place] for place in order.tolist()], False, loq)
-        return found, [origin.marks for origin in origins]
+    def portions(self, groups: Sequence[Sequence[int]], loq: float) -> tuple[Inverses, list[Origin]]:
+        """Each sample's readings at each of its dilutions, as a sample of their own."""
+        return self.results([portion for group in groups for portion in self._by_dilution(group)], loq)
 
-    def _multiplied(self, found: Inverses, groups: Sequence[Sequence[int]]) -> tuple[Inverses, Floats]:
-        """With the undiluted x that marks each sample: its farthest outside the data, else its highest."""
-        each, factors = self.each, self.readings.dilutions
-        x, low, high, on_curve = np.full((4, len(groups)), np.nan)
-        outside, flat = np.zeros((2, len(groups)), bool)
-        middle = np.mean(self.fit.problem.x[0].extent)
-        for index, group in enumerate(groups):
-            if not (read := [place for place in group if math.isfinite(each.x[place])]):
+    def _by_dilution(self, group: Sequence[int]) -> list[list[int]]:
+        portions: dict[float, list[int]] = {}
+        for place in group:
+            portions.setdefault(self.readings.dilutions[place], []).append(place)
+        return list(portions.values())
+
+    def _of_means(self, groups: Sequence[Sequence[int]]) -> Inverses:
+        order, sizes = np.concatenate(groups), np.array([len(group) for group in groups])
+
+        def means(values: Floats) -> Floats:
+            return np.asarray(np.add.reduceat(values[order], np.cumsum(sizes) - sizes) / sizes)
+
+        # Variances average: σ is the root of one, and a weight the inverse.
+        power = 2 if self.fit.problem.model.sigma else -1
+        weights = means(self.readings.weights**power) ** (1 / power)
+        counts = np.where(sizes > 1, sizes, self.count)
+        return invert_at(self.fit, means(self.readings.y), self.confidence, counts, weights)
+
+    def _multiplied(
+        self, each: Inverses, portions: Sequence[list[list[int]]], whole: Inverses
+    ) -> tuple[Inverses, Floats, Mask]:
+        """`each` has an entry for each portion, and `whole` for each sample.
+
+        Also gives the undiluted x that marks each sample (its farthest outside the data, else its
+        highest), and whether some portion is left out as off the curve.
+        """
+        listed = [portion for own in portions for portion in own]
+        factors, sizes = self.readings.dilutions[[portion[0] for portion in listed]], each.readings
+        x, low, high, on_curve = np.full((4, len(portions)), np.nan)
+        outside, flat, partly = np.zeros((3, len(portions)), bool)
+        middle, others = np.mean(self.fit.problem.x[0].extent), {}
+        for index, (own, end) in enumerate(zip(portions, accumulate(map(len, portions)), strict=True)):
+            if not (read := [place for place in range(end - len(own), end) if math.isfinite(each.x[place])]):
                 continue
-            x[index], outside[index] = self.each_x[read].mean(), each.outside[read].any()
-            roots, flat[index] = each.x[read], each.flat[read].any()
+            roots, shares = each.x[read], factors[read] * sizes[read] / sizes[read].sum()
+            x[index], partly[index] = shares @ roots, len(read) < len(own)
+            outside[index], flat[index] = each.outside[read].any(), each.flat[read].any()
             on_curve[index] = roots[np.abs(roots - middle).argmax()] if outside[index] else roots.max()
-            if len(read) == 1:
-                low[index], high[index] = (end[read[0]] * factors[read[0]] for end in each.interval)
-            elif not flat[index]:
-                half = self._half_width(read)
-                least, most = (np.mean(end[read] * factors[read]) for end in each.reach)
+            if not flat[index]:
+                half = self._half_width(each, read, shares)
+                least, most = (shares @ reach[read] for reach in each.reach)
                 low[index], high[index] = np.clip([x[index] - half, x[index] + half], least, most)
-        return replace(found, x=x, interval=(low, high), outside=outside, flat=flat, others={}), on_curve
+            if len(read) == 1 and read[0] in each.others:
+                others[index] = [float(shares[0] * root) for root in each.others[read[0]]]
+        found = replace(whole, x=x, interval=(low, high), outside=outside, flat=flat, others=others)
+        return found, on_curve, partly
 
-    def _half_width(self, read: list[int]) -> float:
-        """The readings err each on its own, but the curve's error is common to them all."""
-        curve, roots = self.fit.curve, [self.each.x[read]]
-        shares = self.readings.dilutions[read] / curve.slope().mean_at(roots) / len(read)
-        errors = np.append(shares @ curve.loadings(roots), shares / np.sqrt(self.each.weights[read]))
+    def _half_width(self, each: Inverses, read: list[int], shares: Floats) -> float:
+        """The portions err each on its own, but the curve's error is common to them all."""
+        curve, roots = self.fit.curve, [each.x[read]]
+        rates = shares / curve.slope().mean_at(roots)
+        errors = np.append(
+            rates @ curve.loadings(roots), rates / np.sqrt(each.weights[read] * each.readings[read])
+        )
         return unit_half_width(self.fit, self.confidence) * float(np.hypot.reduce(errors))
 
     def _sides(self, y: Floats, on_curve: Floats, found: Inverses) -> Integers:

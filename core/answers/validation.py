@@ -1,11 +1,12 @@
 """The figures of a calibration: limits, lack of fit, each level's recovery, and the weightings compared."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers, finite
+from ..base.arrays import Floats, finite
 from ..base.distributions import f_p_value
 from ..base.errors import InputError
 from ..base.messages import Message
@@ -29,14 +30,16 @@ class LackOfFit:
 
 @dataclass(frozen=True)
 class Level:
-    """The readings at one known x. The last three are of `found`, and NaN where undefined."""
+    """The readings at one known x. `mean`, `rsd` and `recovery` are of `found`, and NaN where undefined."""
 
     x: float
-    indices: tuple[int, ...]  # into the data
+    rows: tuple[int | None, ...]  # in the user's file; None for a typed one
+    readings: tuple[float, ...]
     found: tuple[float, ...]  # each one's back-calculated x
     mean: float
     rsd: float
     recovery: float
+    below_loq: bool
 
     def within(self, tolerance: float) -> bool | None:
         """None for a blank, which has no recovery."""
@@ -46,7 +49,7 @@ class Level:
 
     def to_dict(self, tolerance: float) -> dict[str, object]:
         figures = {name: finite(getattr(self, name)) for name in ("x", "mean", "rsd", "recovery")}
-        return figures | {"n": len(self.indices), "within": self.within(tolerance)}
+        return figures | {"n": len(self.rows), "within": self.within(tolerance), "below_loq": self.below_loq}
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ def validate(fit: Fit) -> Validation:
         return Validation(limits_of(fit), lack_of_fit(fit), [], [])
     weightings = [_weighted(fit, rule) for rule in (None, *WEIGHT_RULES)]
     weightings.sort(key=lambda each: math.inf if each.reason else each.error)
-    return Validation(limits_of(fit), lack_of_fit(fit), levels(fit, np.flatnonzero(problem.used)), weightings)
+    standards = levels(fit, problem.rows.tolist(), problem.x[0].values, problem.y.values)
+    return Validation(limits_of(fit), lack_of_fit(fit), standards, weightings)
 
 
 @np.errstate(all="ignore")
@@ -102,9 +106,13 @@ def lack_of_fit(fit: Fit) -> LackOfFit | None:
     return LackOfFit(f, df, f_p_value(f, *df))
 
 
-def controls(fit: Fit) -> list[Level]:
-    """The rows marked QC, read against a curve that they had no part in."""
-    return levels(fit, fit.problem.controls) if fit.problem.invertible else []
+def controls(fit: Fit, typed: Sequence[tuple[float, float]] = ()) -> list[Level]:
+    """QC samples, typed or in rows marked so, read against a curve that they had no part in."""
+    data, indices = fit.problem.data, fit.problem.controls
+    if not (fit.problem.invertible and len(typed) + len(indices)):
+        return []
+    x, y = np.array([*typed, *zip(data.x[0].values[indices], data.y.values[indices], strict=True)]).T
+    return levels(fit, [None] * len(typed) + data.rows[indices].tolist(), x, y)
 
 
 def control_notices(fit: Fit) -> list[Notice]:
@@ -116,22 +124,20 @@ def control_notices(fit: Fit) -> list[Notice]:
 
 
 @np.errstate(all="ignore")
-def levels(fit: Fit, indices: Integers) -> list[Level]:
-    data = fit.problem.data
-    indices = indices[np.argsort(data.x[0].values[indices], kind="stable")]
-    x = data.x[0].values[indices]
-    back = back_calculated(fit, x, data.y.values[indices])
-    known, firsts = np.unique(x, return_index=True)
-    parts = zip(known, np.split(indices, firsts[1:]), np.split(back, firsts[1:]), strict=False)
+def levels(fit: Fit, rows: Sequence[int | None], x: Floats, y: Floats) -> list[Level]:
+    back, loq, order = back_calculated(fit, x, y), limits_of(fit).loq, np.argsort(x, kind="stable")
+    known, firsts = np.unique(x[order], return_index=True)
     return [
         Level(
-            float(x),
-            tuple(rows.tolist()),
-            tuple(found.tolist()),
-            float(found.mean()),
-            *_percentages(x, found),
+            float(level),
+            tuple(rows[place] for place in places.tolist()),
+            tuple(y[places].tolist()),
+            tuple(back[places].tolist()),
+            float(back[places].mean()),
+            *_percentages(level, back[places]),
+            bool(level and back[places].mean() < loq),
         )
-        for x, rows, found in parts
+        for level, places in zip(known, np.split(order, firsts[1:]), strict=True)
     ]
 
 

@@ -7,7 +7,7 @@ from ..base.display import rounded
 from ..base.messages import Translator
 from ..fitting.equation import equation, plain
 from ..present.charts import Spec, fit_chart, thinning_note, title_lines
-from ..present.figure import STRIP_HEIGHT, above_strip, has_strip, residual_strip, styled
+from ..present.figure import has_strip, over_strip, styled
 from ..present.many_charts import chart_of_all, panels_note
 
 _FONTS = "Arial, 'Yu Gothic', 'Hiragino Sans', 'Noto Sans CJK JP', sans-serif"
@@ -40,12 +40,7 @@ def figure(results: Results, t: Translator) -> Spec:
 def as_set_up(chart: Spec, results: Results, t: Translator) -> Spec:
     """Under the user's settings, with any strip of residuals joined on."""
     chart = styled(chart, results.fit, results.analysis)
-    if not has_strip(results.fit, results.analysis):
-        return chart
-    strip, top = residual_strip(chart, results.fit, t), above_strip(chart)
-    whole = {key: top.pop(key) for key in ("params", "config", "title") if key in top}
-    datasets = top.pop("datasets") | strip.pop("datasets")
-    return whole | {"vconcat": [top, strip | {"height": STRIP_HEIGHT}], "datasets": datasets, "spacing": 6}
+    return over_strip(chart, [results.fit], t) if has_strip(results.fit, results.analysis) else chart
 
 
 def svg(chart: Spec, height: int = 320) -> str:

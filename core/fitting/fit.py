@@ -61,6 +61,8 @@ class Fit:
     regression: Regression = field(repr=False)
     _found: Solution | Curve = field(repr=False)  # what the estimator gave
     shared: bool = field(default=False, repr=False)  # σ and df are those of a joint fit with other series
+    # Of a joint fit: the unknowns' intervals, given the root of the rise in its sum of squares.
+    profile: Callable[[float], Floats] | None = field(default=None, repr=False)
 
     @property
     def exact(self) -> Solution:
@@ -193,7 +195,7 @@ def fit_of(problem: Problem, exact: Solution) -> Fit:
 def pooled(fit: Fit, sse: Decimal, df: int) -> Fit:
     """As one series of a joint fit, whose sum of squares and degrees of freedom give σ."""
     parts = fit.problem, fit.regression, fit._found, fit.converged, fit.notes
-    return _with_statistics(*parts, joint=(sse, df))
+    return replace(_with_statistics(*parts, joint=(sse, df)), profile=fit.profile)
 
 
 def reported(problem: Problem, values: Sequence[Decimal] | Sequence[float]) -> Numbers:

@@ -4,8 +4,11 @@ Levenberg–Marquardt, from starts that the series' own fits suggest. Each serie
 eliminated from every step, so the work grows with the number of series and not with its cube.
 """
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,11 +19,14 @@ from ..formula import derivative
 from ..problem.model import formula_tree
 from ..problem.posing import on_rows
 from .fit import Fit, fit_at
+from .walk import Trial, Walk, first_step
 
 _MOST_STEPS = 400
 _LENDERS = 4  # how many series lend their values as a start for all
 _NULL = 1e-14  # an eigenvalue of the scaled normal equations
 _CONVERGED = 1e-10  # the share of the sum of squares that a step could still remove
+# Each series' intervals take fits of all the series.
+_MOST_SERIES_PROFILED, _MOST_ROWS_PROFILED = 32, 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +87,11 @@ class _Joint:
         values = np.clip(here.values + step, self.lower, self.upper)
         return values, float(np.square(along_own).sum() + along_shared @ along_shared)
 
-    def descend(self, start: Floats) -> _Tangent:
-        here, damping = self.tangent(start), 1e-2
+    def descend(self, start: _Tangent, damping: float = 1e-2, settled: float = 1e-15) -> _Tangent:
+        here = start
         for _ in range(_MOST_STEPS if np.isfinite(here.sse) else 0):
             values, promised = self.step(here, damping)
-            if promised <= 1e-15 * here.sse and (damping < 1e-6 or damping > 1e8):
+            if promised <= settled * here.sse and (damping < 1e-6 or damping > 1e8):
                 break
             there = self.tangent(values)
             here, damping = (there, damping / 5) if there.sse < here.sse else (here, damping * 8)
@@ -107,8 +113,8 @@ def joint_minimum(fits: Sequence[Fit], shared: Sequence[str]) -> tuple[list[Fit]
     """Each series' fit there, and how many parameters the data determine in all."""
     joint = _Joint(fits, shared)
     apart = np.array([fit.regression.values for fit in fits], float)
-    found = [here for here in map(joint.descend, _starts(apart, joint)) if np.isfinite(here.sse)]
-    if not found:
+    ends = (joint.descend(joint.tangent(start)) for start in _starts(apart, joint))
+    if not (found := [here for here in ends if np.isfinite(here.sse)]):
         raise InputError("many.cannot_share", names=list(shared))
     best, remaining = joint.polished(min(found, key=lambda here: here.sse))
     y_squares = float(np.square(joint.columns["y"] * joint.roots).sum())
@@ -126,7 +132,42 @@ def joint_minimum(fits: Sequence[Fit], shared: Sequence[str]) -> tuple[list[Fit]
         told = (*notes, *_cautions(joint, values, known))
         kept = factor[:, factor.any(axis=0)]
         parts.append(fit_at(fit.problem, values.tolist(), kept, known.tolist(), converged, told))
+    if len(fits) <= _MOST_SERIES_PROFILED and len(joint.roots) <= _MOST_ROWS_PROFILED:
+        profiles = _Profiles(joint, best, np.hypot.reduce(factors, axis=2))
+        parts = [replace(part, profile=partial(profiles.of, index)) for index, part in enumerate(parts)]
     return parts, int(own.any(axis=1).sum() + common.any(axis=(0, 1)).sum())
+
+
+class _Profiles:
+    """Profile intervals, with every series fitted anew at each held value."""
+
+    def __init__(self, joint: _Joint, best: _Tangent, errors: Floats) -> None:
+        self.joint, self.best, self.errors = joint, best, errors
+        self._interval = cache(self._find)
+
+    def of(self, series: int, reach: float) -> Floats:
+        """A row for each parameter: where the least sum of squares has risen by `reach`², or infinity."""
+        owners = np.where(self.joint.shared, 0, series).tolist()
+        return np.array([self._interval(owner, place, reach) for place, owner in enumerate(owners)])
+
+    def _find(self, series: int, place: int, reach: float) -> list[float]:
+        joint, values = self.joint, self.best.values
+        held = np.zeros(values.shape, bool)
+        held[slice(None) if joint.shared[place] else series, place] = True
+        index = series * values.shape[1] + place
+
+        def refit(starts: Floats) -> Trial:
+            pinned = copy(joint)
+            pinned.lower = np.where(held, starts[0, index], joint.lower)
+            pinned.upper = np.where(held, starts[0, index], joint.upper)
+            points = starts.reshape(-1, *values.shape).clip(pinned.lower, pinned.upper)
+            found = pinned.descend(min(map(pinned.tangent, points), key=lambda here: here.sse), 1e-7, 1e-10)
+            return Trial(found.values.ravel(), math.sqrt(max(found.sse - self.best.sse, 0)) / reach)
+
+        bounds = np.tile(joint.lower, len(values)), np.tile(joint.upper, len(values))
+        walk = Walk(values.ravel(), index, bounds, refit)
+        step = first_step(walk.start, reach * self.errors[series, place])
+        return [walk.end(-step), walk.end(step)]
 
 
 def _cautions(joint: _Joint, values: Floats, determined: Mask) -> Iterator[Message]:

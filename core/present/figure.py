@@ -1,6 +1,7 @@
 """The fit's chart as the user set it up: log axes, error bars, titles, and a strip of residuals beneath."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,11 @@ def styled(chart: Spec, fit: Fit, analysis: Analysis) -> Spec:
     chart = with_settings(
         chart | {"datasets": chart["datasets"] | {"bars": bars_of(fit, analysis)}}, fit.problem, analysis
     )
-    if not has_strip(fit, analysis):
-        return chart
+    return lined_up(chart) if has_strip(fit, analysis) else chart
+
+
+def lined_up(chart: Spec) -> Spec:
+    """With axes that a strip beneath can match."""
     x, y = chart["encoding"]["x"], chart["encoding"]["y"]
     drawn = [
         record["x"]
@@ -35,7 +39,9 @@ def styled(chart: Spec, fit: Fit, analysis: Analysis) -> Spec:
         if record.get("x") is not None
     ]
     scale = x["scale"] | {"domain": [min(drawn), max(drawn)]}
-    return chart | {"encoding": {"x": x | {"scale": scale}, "y": _with_axis(y, **_AXIS_ROOM)}}
+    return chart | {
+        "encoding": chart["encoding"] | {"x": x | {"scale": scale}, "y": _with_axis(y, **_AXIS_ROOM)}
+    }
 
 
 def with_settings(chart: Spec, problem: Problem, analysis: Analysis) -> Spec:
@@ -66,17 +72,17 @@ def has_strip(fit: Fit, analysis: Analysis) -> bool:
     return analysis.residual_strip and len(fit.problem.x) == 1
 
 
-def residual_strip(chart: Spec, fit: Fit, t: Translator) -> Spec:
-    """To go beneath the `styled` chart. Where σ is known, the residuals are in units of it."""
-    problem, rows = fit.problem, evenly_spaced(fit.n, MOST_POINTS)
-    residuals, title = (
-        fit.residuals[rows],
-        "figure.residual_of_ln" if fit.curve.logarithmic else "figure.residual",
-    )
-    if problem.model.sigma and problem.weights is not None:
-        residuals, title = residuals * np.sqrt(problem.weights[rows]), "figure.residual_in_sigmas"
-    points = zip(plotted(problem.x[0].values[rows], problem.x[0]), residuals.tolist(), strict=True)
-    reach = 1.2 * float(np.abs(residuals).max()) or 1.0
+def residual_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
+    """To go beneath a chart that is `lined_up`, with a fit for each of its colours if it has any."""
+    colour, first = chart["encoding"].get("color"), fits[0]
+    title = "figure.residual_of_ln" if first.curve.logarithmic else "figure.residual"
+    title = "figure.residual_in_sigmas" if first.problem.model.sigma else title
+    records: list[Spec] = [
+        record | {"series": name}
+        for fit, name in zip(fits, colour["scale"]["domain"] if colour else [""], strict=True)
+        for record in _residuals(fit, MOST_POINTS // len(fits))
+    ]
+    reach = 1.2 * max(abs(record["y"]) for record in records) or 1.0
     up = {
         "field": "y",
         "type": "quantitative",
@@ -92,9 +98,34 @@ def residual_strip(chart: Spec, fit: Fit, t: Translator) -> Spec:
     dots = {
         "data": {"name": "residuals"},
         "mark": {"type": "point", "filled": True, "size": 30, "color": POINT_COLOUR},
-        "encoding": {"x": chart["encoding"]["x"], "y": up},
+        "encoding": {"x": chart["encoding"]["x"], "y": up}
+        | ({"color": colour | {"legend": None}} if colour else {}),
     }
-    return {"layer": [zero, dots], "datasets": {"residuals": [{"x": x, "y": y} for x, y in points]}}
+    return {"layer": [zero, dots], "datasets": {"residuals": records}}
+
+
+def _residuals(fit: Fit, at_most: int) -> list[Spec]:
+    """Where σ is known, in units of it."""
+    problem, rows = fit.problem, evenly_spaced(fit.n, at_most)
+    residuals = fit.residuals[rows]
+    if problem.model.sigma and problem.weights is not None:
+        residuals = residuals * np.sqrt(problem.weights[rows])
+    points = zip(plotted(problem.x[0].values[rows], problem.x[0]), residuals.tolist(), strict=True)
+    return [{"x": x, "y": y} for x, y in points]
+
+
+def over_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
+    """The two as one picture."""
+    strip, top = residual_strip(chart, fits, t), above_strip(chart)
+    whole = {key: top.pop(key) for key in ("params", "config", "title") if key in top}
+    datasets = top.pop("datasets") | strip.pop("datasets")
+    apart = {"scale": {"color": "independent"}}  # which keeps a legend with the upper chart
+    return whole | {
+        "vconcat": [top, strip | {"height": STRIP_HEIGHT}],
+        "resolve": apart,
+        "datasets": datasets,
+        "spacing": 6,
+    }
 
 
 def above_strip(chart: Spec) -> Spec:

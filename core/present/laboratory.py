@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 
 from ..answers.estimates import Estimate, is_profiled
-from ..answers.limits import DETECTION, QUANTITATION
+from ..answers.limits import DETECTION, QUANTITATION, Limits
 from ..answers.questions import Answers
 from ..answers.validation import MOST_STANDARDS, Level, Validation
+from ..base.display import rounded
 from ..base.messages import Message
 from ..base.tabular import Cell, Tabular, Value, text_of
 from ..fitting.fit import Fit
@@ -14,38 +15,49 @@ from ..fitting.fit import Fit
 _SIGNIFICANT = 0.05
 
 
+def estimate_cells(estimate: Estimate) -> list[Cell]:
+    """The value, its error and its interval's ends, rounded to two digits of the error."""
+    error, (low, high) = estimate.standard_error, estimate.interval
+    if math.isnan(error) and (math.isinf(low) or math.isinf(high)):
+        cells: list[Cell] = [Message("lab.not_determined"), None]
+    elif low == high and not error > 0:
+        cells = [estimate.value, None if math.isnan(error) else 0.0]
+    else:
+        cells = [Value(estimate.value, error=error), Value(error, error=error)]
+    ends = (
+        Message("lab.open") if math.isinf(end) else Value(end, error=_of_end(end, error))
+        for end in (low, high)
+    )
+    return [*cells, *ends]
+
+
+def interval_cell(estimate: Estimate) -> Cell:
+    """Both ends in one. A held parameter has none."""
+    low, high = map(_as_read, estimate_cells(estimate)[2:])
+    return None if low == high and isinstance(low, str) else Message("lab.from_to", low=low, high=high)
+
+
+def _as_read(cell: Cell) -> Message | str:
+    return cell if isinstance(cell, Message) else text_of(cell, "en")
+
+
+def bound_titles(confidence: float) -> list[Message]:
+    return [Message(key, percent=100 * confidence) for key in ("toolpak.lower", "toolpak.upper")]
+
+
 def estimates_table(estimates: Sequence[Estimate], confidence: float, title: str | None) -> Tabular:
-    """Rounded to two digits of the standard error. Copying gives every digit."""
-    rows: list[list[Cell]] = []
-    for estimate in estimates:
-        error, (low, high) = estimate.standard_error, estimate.interval
-        if math.isnan(error) and (math.isinf(low) or math.isinf(high)):
-            cells: list[Cell] = [Message("lab.not_determined"), None]
-        elif low == high and not error > 0:
-            cells = [estimate.value, None if math.isnan(error) else 0.0]
-        else:
-            cells = [Value(estimate.value, error=error), Value(error, error=error)]
-        ends = (
-            Message("lab.open") if math.isinf(end) else Value(end, error=_of_end(end, error))
-            for end in (low, high)
-        )
-        rows.append([estimate.name, *cells, *ends])
-    bounds = (Message(key, percent=100 * confidence) for key in ("toolpak.lower", "toolpak.upper"))
-    header: list[Cell] = ["", Message("lab.value"), Message("lab.error"), *bounds]
+    rows = [[estimate.name, *estimate_cells(estimate)] for estimate in estimates]
+    header: list[Cell] = ["", Message("lab.value"), Message("lab.error"), *bound_titles(confidence)]
     return Tabular(header, rows, Message(title) if title else None)
 
 
 def brief_table(estimates: Sequence[Estimate], confidence: float) -> Tabular:
     """The same, narrow enough to stand beside a chart."""
     rows: list[list[Cell]] = []
-    for name, value, error, low, high in estimates_table(estimates, confidence, None).rows:
-        value, error, low, high = (
-            cell if isinstance(cell, Message) else text_of(cell, "en") for cell in (value, error, low, high)
-        )
-        interval = (
-            None if low == high and isinstance(low, str) else Message("lab.from_to", low=low, high=high)
-        )
-        rows.append([name, Message("lab.plus_minus", value=value, error=error) if error else value, interval])
+    for estimate in estimates:
+        value, error = map(_as_read, estimate_cells(estimate)[:2])
+        both = Message("lab.plus_minus", value=value, error=error) if error else value
+        rows.append([estimate.name, both, interval_cell(estimate)])
     return Tabular(
         [
             Message("lab.parameters"),
@@ -72,33 +84,36 @@ def derived_note(formulas: Sequence[tuple[str, str]]) -> Message:
 
 def sample_notes(answers: Answers) -> list[Message]:
     notes = [Message("lab.named_by", column=answers.sample_column)] if answers.sample_column else []
+    if any(len(origin.readings) > 1 for origin in answers.inverse_origins):
+        notes.append(Message("lab.averaged"))
     if answers.questions.diluted:
         notes.append(Message("lab.diluted"))
-    elif any(len(origin.readings) > 1 for origin in answers.inverse_origins):
-        notes.append(Message("lab.averaged"))
+    if (limits := answers.limits) and any("below_loq" in origin.marks for origin in answers.inverse_origins):
+        source, loq = Message(f"lab.sigma_{limits.source}"), rounded(limits.loq, 3)
+        notes.append(Message("lab.marked_by_loq", loq=loq, quantitation=QUANTITATION, source=source))
     return [*notes, Message("use.inverse_method", count=answers.questions.readings)]
 
 
-def limits_parts(fit: Fit, validation: Validation) -> list[Tabular | Message]:
-    limits, lack, x = validation.limits, validation.lack_of_fit, fit.problem.x[0]
-    source = Message(f"lab.sigma_{limits.source}")
+def limits_table(fit: Fit, limits: Limits) -> Tabular:
+    x, source = fit.problem.x[0], Message(f"lab.sigma_{limits.source}")
     rows: list[list[Cell]] = [
         [Message("lab.lod"), Value(limits.lod, digits=3), x.name],
         [Message("lab.loq"), Value(limits.loq, digits=3), x.name],
         [Message("lab.sigma", source=source), Value(limits.sigma, digits=3), fit.problem.y.name],
     ]
+    return Tabular((), rows, Message("lab.limits"))
+
+
+def limits_note(fit: Fit) -> Message:
     how = "lab.limits_of_line" if fit.problem.is_line else "lab.limits_of_curve"
-    parts: list[Tabular | Message] = [
-        Tabular((), rows, Message("lab.limits")),
-        Message(how, detection=DETECTION, quantitation=QUANTITATION),
-    ]
-    if lack is None:
-        return [*parts, Message("lab.no_lack_of_fit")]
+    return Message(how, detection=DETECTION, quantitation=QUANTITATION)
+
+
+def lack_of_fit_note(validation: Validation) -> Message:
+    if (lack := validation.lack_of_fit) is None:
+        return Message("lab.no_lack_of_fit")
     key = "lab.lack_of_fit" if lack.p < _SIGNIFICANT else "lab.fits_the_levels"
-    return [
-        *parts,
-        Message(key, f=float(f"{lack.f:.3g}"), df=lack.df[0], pure_df=lack.df[1], p=float(f"{lack.p:.2g}")),
-    ]
+    return Message(key, f=float(f"{lack.f:.3g}"), df=lack.df[0], pure_df=lack.df[1], p=float(f"{lack.p:.2g}"))
 
 
 def levels_table(
@@ -109,7 +124,7 @@ def levels_table(
     rows: list[list[Cell]] = [
         [
             Value(level.x, x.kind),
-            len(level.indices),
+            len(level.rows),
             Value(level.mean, x.kind, 5),
             percentage(level.rsd),
             percentage(level.recovery),
@@ -119,13 +134,17 @@ def levels_table(
     ]
     keys = ("tables.readings", "lab.mean_found", "lab.rsd", "tables.recovery")
     header: list[Cell] = [x.name, *map(Message, keys), Message("lab.against", tolerance=tolerance)]
+    if any(level.below_loq for level in levels):
+        header.append(Message("tables.note"))
+        for row, level in zip(rows, levels, strict=False):
+            row.append(Message("lab.below_loq") if level.below_loq else None)
     return Tabular(header, rows, Message(title), len(levels))
 
 
 def validation_parts(
     fit: Fit, validation: Validation, tolerance: float, at_most: int | None
 ) -> list[Tabular | Message]:
-    parts = limits_parts(fit, validation)
+    parts = limits_table(fit, validation.limits), limits_note(fit), lack_of_fit_note(validation)
     if not validation.levels:
         return [*parts, Message("lab.too_many_standards", limit=MOST_STANDARDS)]
     levels = levels_table(fit, validation.levels, tolerance, "lab.levels", at_most)

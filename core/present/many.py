@@ -14,6 +14,8 @@ from ..fitting.equation import term_columns
 from ..problem.account import summary
 from ..problem.categories import as_typed, column_names
 from ..problem.model import model_name
+from .compared import Compared, compared_derived, compared_parameters
+from .laboratory import bound_titles, estimate_cells, interval_cell
 from .sections import Part, Section, sections_of
 
 Point = tuple[float, ...]
@@ -41,18 +43,27 @@ def overview(results: Results) -> Message:
 
 
 def term_titles(results: Results) -> dict[str, Message | str]:
-    """Each term's heading, in the order shown."""
+    """Each term's heading, in the order shown. A nonlinear formula's are `compared_parameters`."""
     fit, terms = results.fit, results.fits.terms
+    if results.fits.whole.design is None:
+        return {}
     titles = {fit.terms[place]: title for place, title in term_columns(fit)}
     seasonal = fit.problem.seasons.labels if fit.problem.seasons else {}
     return titles | {term: seasonal.get(term, term) for term in terms if term not in titles}
 
 
-def series_table(results: Results, brief: bool = False, forecasts: bool = True) -> Tabular:
-    """`brief` is for reading: without p-values, or the effect of each season."""
+def series_table(
+    results: Results, brief: bool = False, forecasts: bool = True, profiled: bool = True
+) -> Tabular:
+    """`brief` is for reading: without p-values, or the effect of each season.
+
+    Unless it is `profiled`, a curve's parameters have their errors in the place of their intervals.
+    """
     fits, listing = results.fits, results.listing
     columns: list[Column] = [(series_title(results), list(map(str, fits.names)))]
     columns += _forecasts(results) if forecasts else []
+    for compared in (*compared_derived(results), *compared_parameters(results, profiled)):
+        columns += _estimates(results, compared, brief, profiled)
     for term, title in term_titles(results).items():
         if brief and fits.model.season and term.startswith(f"{fits.model.season}["):
             continue
@@ -67,6 +78,8 @@ def series_table(results: Results, brief: bool = False, forecasts: bool = True) 
     columns += [("R²", _cells(fits.r_squared, 5)), ("n", [int(n) or None for n in fits.n])]
     if not brief:
         columns.append((Message("many.residual_sd"), _cells(fits.residual_sd)))
+    if fits.model.sigma:
+        columns += _chi_squares(results)
     if results.analysis.lead_time is not None:
         stocks = {index: each.stock.with_forecast for index, each in listing.asked.items() if each.stock}
         columns.append((Message("tables.stock"), [stocks.get(index) for index in range(len(fits))]))
@@ -76,8 +89,40 @@ def series_table(results: Results, brief: bool = False, forecasts: bool = True) 
     return Tabular([title for title, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
 
 
+def figure_titles(title: Message | str, confidence: float) -> list[Message | str]:
+    """Of a value, its error and its interval's ends."""
+    ends = (Message("many.part_of", term=title, part=bound) for bound in bound_titles(confidence))
+    return [title, Message("many.error_of", term=title), *ends]
+
+
+def _estimates(results: Results, compared: Compared, brief: bool, profiled: bool) -> list[Column]:
+    found, confidence = (
+        list(map(compared.estimates.get, range(len(results.fits)))),
+        results.analysis.confidence,
+    )
+    figures = list(zip(*(estimate_cells(each) if each else [None] * 4 for each in found), strict=True))
+    if not brief:
+        return list(zip(figure_titles(compared.title, confidence), figures, strict=True))
+    if not profiled:
+        return [(compared.title, figures[0]), (Message("many.error"), figures[1])]
+    intervals = [interval_cell(each) if each else None for each in found]
+    return [(compared.title, figures[0]), (Message("lab.interval", percent=100 * confidence), intervals)]
+
+
 def _cells(values: np.ndarray, digits: int = 6) -> list[Cell]:
     return [Value(value, digits=digits) if math.isfinite(value) else None for value in values.tolist()]
+
+
+def _chi_squares(results: Results) -> list[Column]:
+    figures = np.full((3, len(results.fits)), np.nan)
+    for index, each in results.listing.asked.items():
+        figures[:, index] = np.array([each.fit.chi_square, each.fit.df, each.fit.chi_square_p], float)
+    squares, df, p = figures
+    return [
+        ("χ²", _cells(squares, 4)),
+        ("χ²/df", _cells(squares / np.maximum(df, 1), 3)),
+        ("p", _cells(p, 2)),
+    ]
 
 
 def _note(results: Results, index: int) -> Message | None:

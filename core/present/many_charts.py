@@ -9,13 +9,14 @@ from ..analysis.results import Results
 from ..base.arrays import evenly_spaced
 from ..base.display import printable
 from ..base.messages import Message, Translator
+from ..fitting.fit import Fit
 from .charts import FIT_COLOUR, MUTED_COLOUR, POINT_COLOUR, SECOND_COLOUR, Spec, axis, fit_chart
-from .figure import bars_of, with_settings
+from .figure import bars_of, lined_up, over_strip, with_settings
 
 MOST_OVERLAID = 8
 MOST_PANELS = 32
 # Told apart under the common kinds of colour blindness too (Okabe and Ito).
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31", "#7f7f7f")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31", "#7f7f7f")
 _POINTS_A_PANEL = 120
 _LONGEST_NAME = 24
 
@@ -37,7 +38,14 @@ def panels_note(results: Results) -> list[Message]:
 
 
 def chart_of_all(results: Results, t: Translator) -> Spec:
-    return overlaid(results, t) if can_overlay(results) else small_multiples(results, t)
+    if not can_overlay(results):
+        return small_multiples(results, t)
+    chart = overlaid(results, t)
+    return over_strip(chart, overlaid_fits(results), t) if results.analysis.residual_strip else chart
+
+
+def overlaid_fits(results: Results) -> list[Fit]:
+    return [results.fits[index] for index in np.flatnonzero(results.fits.ok).tolist()]
 
 
 def overlaid(results: Results, t: Translator) -> Spec:
@@ -47,7 +55,7 @@ def overlaid(results: Results, t: Translator) -> Spec:
     colour = {
         "field": "series",
         "type": "nominal",
-        "scale": {"domain": names, "range": _COLOURS[: len(names)]},
+        "scale": {"domain": names, "range": COLOURS[: len(names)]},
         "legend": {"orient": "top", "title": None, "columns": 4, "labelLimit": 160},
     }
     point = {"type": "point", "filled": True, "size": 45, "cursor": "pointer"}
@@ -62,7 +70,8 @@ def overlaid(results: Results, t: Translator) -> Spec:
         {"data": {"name": "points"}, "mark": point, "encoding": {"opacity": left_out, "tooltip": tooltip}},
     ]
     chart = {"encoding": _axes(results, t) | {"color": colour}, "layer": layers, "datasets": records}
-    return with_settings(chart, results.fits.whole, results.analysis)
+    chart = with_settings(chart, results.fits.whole, results.analysis)
+    return lined_up(chart) if results.analysis.residual_strip else chart
 
 
 def small_multiples(results: Results, t: Translator, width: int = 150) -> Spec:

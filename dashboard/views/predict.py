@@ -11,7 +11,7 @@ from sixfit.problem.categories import as_typed, column_names
 from ..figure import show_figure
 from ..keeping import workspace
 from ..output import show_notes, show_section
-from ..questions import ask_derived, ask_percent, ask_samples, ask_tolerance, ask_values
+from ..questions import ask_controls, ask_derived, ask_percent, ask_samples, ask_tolerance, ask_values
 from ..widgets import bound, literal, switch
 from ..work import Work, work_on
 
@@ -45,6 +45,7 @@ def show(work: Work) -> None:
         _ask_stock(work)
     elif question == "standards":
         ask_tolerance(work)
+        ask_controls(work)
     elif question == "derived":
         ask_derived(work)
     else:

@@ -1,16 +1,26 @@
 """Many series on the page: the list to open one from, and their curves."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from sixfit.base.display import UNDEFINED
 from sixfit.base.messages import Message, Translator
-from sixfit.base.tabular import Tabular, Value, is_number, text_of
+from sixfit.base.tabular import Cell, Tabular, Value, is_number, text_of
 from sixfit.fitting.shared import shareable
 from sixfit.present.many import series_table
-from sixfit.present.many_charts import can_overlay, overlaid, panels_around, panels_note, small_multiples
+from sixfit.present.many_charts import (
+    can_overlay,
+    overlaid,
+    overlaid_fits,
+    panels_around,
+    panels_note,
+    small_multiples,
+)
 
 from ..charts import can_drag, show_chart, show_fit_chart
+from ..figure import show_with_strip
 from ..keeping import keep
 from ..output import show_copy, show_notes
 from ..state import remembered
@@ -18,6 +28,7 @@ from ..widgets import bound
 from ..work import Work
 
 _HEIGHT = 248
+_MOST_PROFILED = 32  # series; at about 0.1 s each, more would hold up the first screen
 
 
 def show_chooser(work: Work) -> None:
@@ -42,7 +53,8 @@ def show_list(work: Work) -> None:
     with right:
         if can_overlay(results):
             chart = remembered("overlay", (results.listing, t.language), lambda: overlaid(results, t))
-            show_chart(work, chart, "all", _HEIGHT, can_drag(work))
+            draw = partial(show_chart, work, name="all", height=_HEIGHT, dragging=can_drag(work))
+            show_with_strip(work, chart, overlaid_fits(results), draw)
         else:
             show_fit_chart(work, _HEIGHT)
 
@@ -62,12 +74,15 @@ def show_rest(work: Work) -> None:
 
 def _show_share(work: Work) -> None:
     chosen, t = work.analysis.share, work.t
+    names = work.results.listing.many.names_of_terms | {
+        w: Message(f"tables.{w}") for w in ("slope", "intercept")
+    }
     words = list(dict.fromkeys([*shareable(work.fit.problem), *chosen]))
     if len(words) > 1 or chosen:
         st.multiselect(
             t("many.share"),
             words,
-            format_func=lambda word: t(f"tables.{word}") if word in ("slope", "intercept") else word,
+            format_func=lambda word: t(names[word]) if word in names else word,
             placeholder=t("many.share_hint"),
             label_visibility="collapsed",
             width=300 if chosen else 200,
@@ -80,7 +95,9 @@ def _show_table(work: Work) -> None:
 
     def build() -> tuple[dict[str, list[Any]], dict[str, Any]]:
         with st.spinner(t("page.working")):
-            return _columns(series_table(results, brief=True), t)
+            return _columns(
+                series_table(results, brief=True, profiled=len(results.fits) <= _MOST_PROFILED), t
+            )
 
     def open_clicked() -> None:
         for row, _ in st.session_state["series_table"]["selection"]["cells"]:
@@ -110,11 +127,15 @@ def _columns(table: Tabular, t: Translator) -> tuple[dict[str, list[Any]], dict[
         label, key = text_of(title, t.language), str(place)
         values = [cell for cell in cells if isinstance(cell, Value)]
         if any(map(is_number, cells)) and all(value.kind == "number" for value in values):
-            digits = values[0].digits if values else 6
-            numbers = (cell.number if isinstance(cell, Value) else cell for cell in cells)
-            columns[key] = [None if number is None else float(f"{number:.{digits}g}") for number in numbers]
+            columns[key] = [_as_shown(cell) for cell in cells]
             looks[key] = st.column_config.NumberColumn(label, format="%g")
         else:
             columns[key] = [text_of(cell, t.language) for cell in cells]
             looks[key] = st.column_config.TextColumn(label, pinned=not place)
     return columns, looks
+
+
+def _as_shown(cell: Cell) -> float | None:
+    """A word in a column of numbers, such as "not determined", leaves a gap; the row's note tells of it."""
+    text = text_of(cell, "en")
+    return float(text) if is_number(cell) and text != UNDEFINED else None

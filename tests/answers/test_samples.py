@@ -114,3 +114,38 @@ def test_an_interval_stops_where_the_curve_does():
     fit = sixfit.fit(x, y, "d+(a-d)/(1+(x/c)^b)")
     found = sixfit.invert(fit, sixfit.predict(fit, [0.5]).y)
     assert (found.interval[0][0], found.interval[1][0] > 1) == (0, True)
+
+
+def test_a_dilution_only_multiplies_the_x_of_the_mean_reading(fit_json):
+    x, y = [0.02, 0.06, 0.11, 0.22, 0.56, 1.1, "", "", ""], [42, 93, 121, 156, 186, 199, 150, 170, 100]
+    table = csv("Sample,Dil,S,v", ["Std"] * 6 + ["U1"] * 3, [""] * 6 + [10, 10, 30], x, y)
+    options = ("--x", "S", "--y", "v", "--model", "Vmax*x/(Km+x)")
+    result = fit_json(table, *options, "--dilution", "Dil")
+    top, half = result["fit"]["coefficients"]
+    at_10, at_30 = (half * y / (top - y) for y in (160, 100))
+    assert result["inverse"][0]["x"] == pytest.approx((2 * 10 * at_10 + 30 * at_30) / 3)
+    plain, diluted = (
+        fit_json(table, *options, "--exclude", 10, *more)["inverse"][0]
+        for more in ((), ("--dilution", "Dil"))
+    )
+    assert np.r_[diluted["x"], diluted["interval"]] == pytest.approx(
+        10 * np.r_[plain["x"], plain["interval"]]
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "marks"),
+    [("Conc", True), ("Pb (µg/L)", True), ("濃度", True), ("workers", False), ("mm", False)],
+)
+def test_a_calibration_marks_what_is_below_the_loq_unasked(fit_json, header, marks):
+    (found,) = fit_json(csv(f"{header},Abs", CONC, ABS), "--inverse", 0.02)["inverse"]
+    assert found["marks"] == (["below_loq"] if marks else [])
+
+
+def test_a_qc_below_the_loq_is_remarked_and_a_point_may_have_a_name(fit_json):
+    typed = ("--qc", r"1\t0.043", "--qc", "10 0.41", "--predict", r"P 1\t7")
+    result = fit_json(csv("Conc,Abs", CONC, ABS), *typed)
+    assert [level["mean"] for level in result["controls"]] == pytest.approx(x_of([0.043, 0.41]))
+    assert [level["below_loq"] for level in result["controls"]] == [True, False]
+    assert (codes(result), result["predictions"][0]["name"]) == (["controls_below_loq"], "P 1")
+    assert "not such a pair" in fit_json(csv("Conc,Abs", CONC, ABS), "--qc", "1", code=2)

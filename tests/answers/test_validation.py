@@ -70,3 +70,41 @@ def test_scatter_in_proportion_asks_for_weights_and_blames_no_row():
     fits = (sixfit.fit(x, x * rng.normal(50, 1, 12)) for _ in range(40))
     found = [[finding.code for finding in sixfit.diagnose(fit).findings] for fit in fits]
     assert found.count(["growing_spread"]) >= 37
+
+
+def test_a_few_standards_blame_a_row_only_for_a_gross_error():
+    x, rng = np.array([1.0, 2, 5, 10, 20, 50, 100]), np.random.default_rng(0)
+
+    def blamed(slip):
+        fits = (sixfit.fit(x, x * rng.normal(50, 2, 7) * np.where(x == 50, slip, 1)) for _ in range(60))
+        return sum(bool(sixfit.diagnose(fit).named_rows) for fit in fits)
+
+    assert blamed(1) <= 3
+    assert blamed(2) >= 50
+
+
+@pytest.mark.parametrize(
+    ("header", "offered"),
+    [
+        ("SD,n", ["SD"]),
+        ("誤差,n", ["誤差"]),
+        ("xerr,yerr", ["yerr"]),
+        ("SD,SEM", ["SD", "SEM"]),
+        ("t SD,n", []),
+    ],
+)
+def test_a_column_of_errors_is_offered_as_error_bars(fit_json, header, offered):
+    table = csv(f"t,v,{header}", [1, 2, 3, 4], [2.1, 3.9, 6.2, 7.9], [0.1, 0.2, 0.2, 0.3], [2, 3, 3, 4])
+    notices = fit_json(table, "--x", "t", "--y", "v")["warnings"]
+    assert [cure["options"] for notice in notices for cure in notice["cures"]] == [
+        ["--sigma", n] for n in offered
+    ]
+
+
+def test_two_pooled_drugs_are_offered_a_fit_each_and_no_season(fit_json):
+    dose = np.tile(np.repeat([0.1, 0.3, 1, 3, 10, 30, 100, 300], 3), 2)
+    response = 100 / (1 + np.repeat([5, 50], 24) / dose) + np.random.default_rng(0).normal(0, 3, 48)
+    (notice,) = fit_json(csv("drug,dose,effect", np.repeat(["A", "B"], 24), dose, response.round(1)))[
+        "warnings"
+    ]
+    assert notice["cures"][0]["options"] == ["--by", "drug"]

@@ -1,15 +1,11 @@
 """The workbook of many series as LibreOffice works it out, and the report."""
 
-import io
-
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
+from exporting import numbers, opened, results_of
 from office import recalculate
 
-from sixfit.analysis.opening import open_table
-from sixfit.analysis.results import run
 from sixfit.base.messages import Translator
 from sixfit.export.pictures import figure, svg
 from sixfit.export.report import report
@@ -44,25 +40,10 @@ SINGLE = {
 }
 
 
-def results_of(choices, table=TABLE):
-    return run(
-        *open_table(table if isinstance(table, bytes) else table.to_csv(index=False).encode(), choices)
-    )
-
-
-def opened(contents, **options):
-    return openpyxl.load_workbook(io.BytesIO(contents), **options)
-
-
-def numbers(book, sheets=("Summary", "Forecasts", "x from y")):
-    cells = (cell for name in sheets if name in book for row in book[name].iter_rows() for cell in row)
-    return {(c.parent.title, c.coordinate): c.value for c in cells if isinstance(c.value, int | float)}
-
-
 @pytest.fixture(scope="module")
 def books(tmp_path_factory):
     """As exported and as recalculated; then the line's with a changed value, and with a row out of place."""
-    exported = {name: workbook(results_of(choices)) for name, choices in (CASES | SINGLE).items()}
+    exported = {name: workbook(results_of(choices, TABLE)) for name, choices in (CASES | SINGLE).items()}
     changed, unsorted = opened(exported["line"]), opened(exported["line"])
     changed["Data"]["C2"] = 50
     unsorted["Data"].append(["a*", 17, 80])
@@ -96,7 +77,7 @@ def test_the_workbook_opens_to_the_same_results(books, name):
         entries = (result := results.to_dict()).get("series", [result])
         return [[*each["fit"]["coefficients"], *(p["y"] for p in each["predictions"])] for each in entries]
 
-    first, again = results_of((CASES | SINGLE)[name]), results_of({}, books[0][name])
+    first, again = results_of((CASES | SINGLE)[name], TABLE), results_of({}, books[0][name])
     assert np.array(figures(again)) == pytest.approx(np.array(figures(first)))
 
 
@@ -120,7 +101,7 @@ def test_the_report_and_the_picture_keep_names_as_text(count):
     ],
 )
 def test_the_worksheets_show_how_to_build_the_columns(name, formula):
-    results = results_of((CASES | SINGLE)[name])
+    results = results_of((CASES | SINGLE)[name], TABLE)
     for method in ("linest", "solver", "matrix"):
         steps = describe(results.comparison, method, source_on_sheet(results.problem)).steps
         assert any(formula in (step.formula or "") for step in steps), [step.formula for step in steps]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.optimize import least_squares
+from scipy.stats import t
 from statsmodels.stats.anova import anova_lm
 
 import sixfit
@@ -140,6 +141,29 @@ def test_shared_curves_agree_with_scipy(bounds):
         assert fits.standard_errors[index] == pytest.approx(
             errors[[0, 1, 3 + index, 2]], rel=1e-4, nan_ok=True
         )
+
+
+def test_a_shared_fit_has_profile_intervals():
+    random, dose, by = np.random.default_rng(3), np.tile(1000 / 3.0 ** np.arange(8), 3), np.arange(24) // 8
+
+    def curve(values):
+        return values[0] + (values[1] - values[0]) / (1 + (dose / values[3:][by]) ** values[2])
+
+    y = np.round(curve(np.array([5, 100, 1.2, 8, 30, 400])) + random.normal(0, 6, 24), 1)
+    fits = sixfit.fit_each(dose, y, by, "d+(a-d)/(1+(x/c)^b)", share=["a", "d", "b"])
+    best = np.r_[fits.coefficients[0, [0, 1, 3]], fits.coefficients[:, 2]]
+    limit = fits.sse.sum() * (1 + t.ppf(0.975, 18) ** 2 / 18)
+
+    def least_with(place, value):
+        found = least_squares(
+            lambda v: curve(np.insert(v, place, value)) - y, np.delete(best, place), ftol=1e-13
+        )
+        return 2 * found.cost
+
+    for index in range(3):
+        for place, ends in zip([0, 1, 3 + index, 2], sixfit.intervals(fits[index]), strict=True):
+            assert ends[0] < best[place] < ends[1]
+            assert [least_with(place, end) for end in ends] == pytest.approx([limit] * 2, rel=1e-5)
 
 
 def test_the_frame_has_a_row_for_each_series_and_the_reason_for_a_failure():

@@ -16,7 +16,7 @@ FEWEST_DF = 3
 _LEAST_BEND_SHARE = 0.05
 LEAST_SCATTER_RATIO = 1.5
 _LEAST_CORRELATION = 0.3
-_FEWEST_DF_FOR_SCATTER = 8
+FEWEST_DF_FOR_SCATTER = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ def bend_in(sample: Sample, fit: Fit, correlation: float = 0.0) -> Bend | None:
 
 def fan_in(sample: Sample, fit: Fit) -> Fan | None:
     """Glejser's test: the residuals' sizes against their rank along the axis."""
-    if sample.df < _FEWEST_DF_FOR_SCATTER:
+    if sample.df < FEWEST_DF_FOR_SCATTER:
         return None
     axis, sizes = _unit_range(axis_of(fit)[sample.indices]), np.abs(sample.standard)
     ordered = np.sort(axis)
@@ -78,7 +78,7 @@ def serial_correlation_in(sample: Sample) -> float | None:
     from scipy.special import betainc
 
     df, rows = sample.df, len(sample.indices)
-    if df < _FEWEST_DF_FOR_SCATTER or not sample.sse:
+    if df < FEWEST_DF_FOR_SCATTER or not sample.sse:
         return None
     statistic = float(np.square(np.diff(sample.residuals)).sum()) / sample.sse
     if (correlation := 1 - statistic / 2) < _LEAST_CORRELATION:

@@ -9,13 +9,14 @@ import math
 
 import numpy as np
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Mask
 from ...fitting.fit import Fit
-from .patterns import FEWEST_DF, LEAST_SCATTER_RATIO, LEVEL, Fan, axis_of, bend_in
+from .patterns import FEWEST_DF, FEWEST_DF_FOR_SCATTER, LEAST_SCATTER_RATIO, LEVEL, Fan, axis_of, bend_in
 from .sample import Sample
 
 _CLEAR = math.log(1 / LEVEL)  # a likelihood ratio this large is rarer than the level
 _LEANING = 1.0  # less is needed to prefer weights to an outlier or a bend, than to nothing
+_USUAL_MISS = 0.1  # of the signal
 
 
 def proportional_fan(fit: Fit, sample: Sample, excused: Sample, outlier_limit: float) -> Fan | None:
@@ -28,15 +29,25 @@ def proportional_fan(fit: Fit, sample: Sample, excused: Sample, outlier_limit: f
     scatter = max(scatters, key=lambda each: _gain(sample, each))
     kept = np.isin(sample.indices, excused.indices)
     needed = _CLEAR if excused is sample else 2 * _LEANING
-    if _gain(sample, scatter) < needed or _gain(excused, scatter[kept]) < _LEANING:
+    if _gain(sample, scatter) < needed:
         return None
     evened = sample.evened(scatter)
+    if _gain(excused, scatter[kept]) < _LEANING and not _usual_misses(fit, evened, ~kept):
+        return None
     if np.abs(evened.standard).max() > outlier_limit or bend_in(evened, fit):
         return None
     sizes = (np.abs(evened.standard) * scatter)[np.argsort(axis_of(fit)[sample.indices], kind="stable")]
     third = max(len(sizes) // 3, 2)
     ratio = float(sizes[-third:].mean() / max(sizes[:third].mean(), 1e-9))
     return Fan(LEVEL, ratio, scatter) if max(ratio, 1 / max(ratio, 1e-9)) >= LEAST_SCATTER_RATIO else None
+
+
+def _usual_misses(fit: Fit, evened: Sample, suspects: Mask) -> bool:
+    """A few other rows cannot show how scatter grows, so the suspects are judged by their relative error."""
+    if evened.df >= FEWEST_DF_FOR_SCATTER or fit.problem.weights is not None or not suspects.any():
+        return False
+    misses = evened.residuals / evened.root_weights * (fit.residual_sd or 0)
+    return bool((np.abs(misses) <= _USUAL_MISS * np.abs(fit.fitted[evened.indices]))[suspects].all())
 
 
 def _scatters(fit: Fit, sample: Sample) -> list[Floats]:

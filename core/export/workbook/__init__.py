@@ -11,25 +11,25 @@ from ...base.errors import InputError
 from ...base.messages import Language, Translator
 from ...fitting.copying import LONGEST_FORMULA
 from ...methods.verdict import method_name
-from ...present.sections import calibration_sections
 from ...sheets import describe
+from ...sheets.formulas import unknown
 from ...sheets.source import EXCEL_ROWS
-from .book import Book, Page, too_long
+from .book import COLUMNS_BESIDE_CHART, Book, Page, too_long
 from .data_sheet import DataSheet, write_left_out
-from .figure import lay_out_figure
-from .laboratory import LaboratorySheet
+from .figure import frame_as_set_up, lay_out_marks
+from .laboratory import LaboratorySheets
 from .live_fit import live_fit
 from .many import workbook_of_many
 from .method_pages import add_solver_model, method_page
-from .native_charts import add_curve_chart, add_trendline_chart, has_curve_chart
+from .native_charts import add_curve_chart, add_trendline_chart, frame_of, has_curve_chart
 from .package import finished
-from .standards import standards_page
 from .state import data_state
 from .summary import lay_out_summary
 
 __all__ = ["workbook"]
 
 _SHARE_BEFORE_ROWS = 0.2
+_CHART_WIDTH, _PIXELS_A_POINT = 530, 4 / 3
 
 
 @np.errstate(all="ignore")
@@ -65,33 +65,31 @@ def workbook(
         name: method_page(name, t(method_name(name)), sheet, comparison.methods[name], status, decimal)
         for name, sheet in sheets.items()
     }
-    live = live_fit(fit, working, data, pages["solver"], sheets["solver"], confidence)
-    calibrates = any(section.key == "recovery" for section in calibration_sections(results))
-    standards = (
-        standards_page(t("workbook.standards"), fit, live, status)
-        if calibrates and len(fit.problem.x) == 1
-        else None
-    )
-    laboratory = LaboratorySheet(results, live, t)
-    measured = laboratory.page if laboratory.lay_out(status, standards) else None
+    inputs = sheets["solver"].inputs
+    cells = [pages["solver"].far(inputs[unknown(j).name][0]) for j in range(len(fit.problem.unknowns))]
+    live = live_fit(fit, working, data.source.ranges, cells, confidence)
+    laboratory = LaboratorySheets(status, t)
     methods = {name: (pages[name], sheets[name]) for name in applied}
-    lay_out_summary(summary, results, status, methods, live, laboratory.loq, t, decimal)
-    figure = lay_out_figure(live, results.analysis) if live and has_curve_chart(live) else None
-    shown = [page for page in (summary, measured, standards, *pages.values()) if page is not None]
+    lay_out_summary(summary, results, status, methods, live, laboratory.add(results, live), t, decimal)
+    figure = None
+    if live and has_curve_chart(live):
+        frame = frame_as_set_up(frame_of(data), working, results.analysis)
+        figure = frame, [(None, lay_out_marks(live, frame, results.analysis, data))]
 
     book = Book(t)
     data.write(book, last_row)
     for name, piece in properties_of(results, data.name, data.headers(t)).items():
         book.workbook.set_custom_property(name, piece)
-    for page in shown:
+    for page in (summary, *laboratory.pages, *pages.values()):
         book.write(page)
     write_left_out(book, fit.problem)
     book.write(working)
     add_solver_model(book, pages["solver"], sheets["solver"])
     if "trendline" in pages:
         add_trendline_chart(book, pages["trendline"], sheets["trendline"], data)
-    if live and figure:
-        add_curve_chart(book, summary, live, figure)
+    if figure:
+        size = _CHART_WIDTH, int(book.chart_room[summary.name] * _PIXELS_A_POINT)
+        add_curve_chart(book, summary.name, (summary.beside_chart.start, COLUMNS_BESIDE_CHART), size, *figure)
     book.sheet(summary.name).activate()
     report(_SHARE_BEFORE_ROWS)
     columns = [variable.values for variable in data.variables.values()]

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -64,6 +66,20 @@ def as_in_column(problem: Problem, weights: Floats, y: Floats) -> Floats:
 def typed(variable: Variable, value: float, formula: str | None = None) -> Cell:
     """A yellow cell, which is empty for NaN."""
     return Cell(None if math.isnan(value) else float(value), formula, "input", kind=kind_of(variable))
+
+
+class Links(Protocol):
+    """For a workbook whose Data sheet holds the unknowns and QC rows too."""
+
+    def mean(self, column: str, rows: Sequence[int], nth: int | None = None) -> str | None:
+        """Of a column's cells for these rows of the user's file, or of their `nth` reading alone."""
+
+    def count(self, rows: Sequence[int]) -> str | None: ...
+
+
+def linked(cell: Cell, formula: str | None) -> Cell:
+    """What is read from the Data sheet is not there to be typed over."""
+    return replace(cell, formula=formula, style="plain") if formula else cell
 
 
 def result(variable: Variable, value: Value, formula: str | None) -> Cell:

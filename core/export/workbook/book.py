@@ -68,6 +68,17 @@ class Page(Grid):
         self.unguarded.add(Area(self.next_row, 0))
         self.line(cell)
 
+    def begin(self, title: Message | str, status: Cell, series: str | None, *notes: Message) -> None:
+        """The sheet's first lines, if it has none yet, and then the heading of one series' part."""
+        if not self.cells:
+            self.line(title, style="title")
+            self.status(status)
+            self.start_arrays()
+            for note in notes:
+                self.note(note)
+        if series is not None:
+            self.section(series, style="title")
+
     def start_arrays(self) -> None:
         """Write every formula from the next row on as an array formula.
 

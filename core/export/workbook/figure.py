@@ -1,7 +1,8 @@
-"""What the user's settings for the figure add to the Summary's chart, with the cells that they draw on."""
+"""What a chart of the fit draws under the user's settings, with the cells that it draws on."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,14 @@ from ...base.display import in_full
 from ...base.messages import Message
 from ...formula import Name
 from ...problem.model import WEIGHT
+from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
+from .book import Page
+from .data_sheet import DataSheet, kind_of
 from .live_fit import LiveFit
 
 _MOST_ROWS = 500
+_PREVIEWED_POINTS = 2000
 _POINTS_A_DECADE = 15
 _LONGEST_TITLE = 150
 Link = list[str | int]  # a sheet, a row and a column
@@ -25,48 +30,88 @@ Series = dict[str, Any]  # in XlsxWriter's terms
 
 
 @dataclass
-class Figure:
+class Frame:
+    """What all the series of a chart have in common."""
+
+    problem: Problem
+    axes: tuple[dict[str, Any], dict[str, Any]]
     title: Link | None = None
-    axes: tuple[dict[str, Any], dict[str, Any]] = field(default_factory=lambda: ({}, {}))
-    points: Series = field(default_factory=dict)  # what the data's own series gains
-    curve: Series = field(default_factory=dict)  # the cells to draw the curve from, if not the usual ones
+    least_x: float | None = None  # where a curve on a log axis begins
+    zero_at: float = 0.0
+
+
+@dataclass
+class Marks:
+    """What is drawn of one fit."""
+
+    count: int
+    points: Series
+    curve: Series
     zeros: Series | None = None
     means: Series | None = None
     residuals: Series | None = None
 
 
-def lay_out_figure(live: LiveFit, analysis: Analysis) -> Figure:
-    problem, figure = live.problem, Figure(_in_a_cell(live, "figure.title", analysis.title))
-    x, y = problem.x[0], problem.y
-    for axis, name in zip(figure.axes, ("x_title", "y_title"), strict=True):
-        if link := _in_a_cell(live, f"figure.{name}", getattr(analysis, name)):
+def plain_frame(problem: Problem, headers: Sequence[Link]) -> Frame:
+    """`headers` are the cells that name x and y. As text, a name such as =A!B1 would be taken for a link."""
+    x, y = (
+        {"name": link if len(variable.name) <= _LONGEST_TITLE else None}
+        for variable, link in zip((problem.x[0], problem.y), headers, strict=True)
+    )
+    return Frame(problem, (x, y))
+
+
+def frame_as_set_up(frame: Frame, working: Page, analysis: Analysis) -> Frame:
+    x, y = frame.problem.x[0], frame.problem.y
+    frame.title = _in_a_cell(working, "figure.title", analysis.title)
+    for axis, name in zip(frame.axes, ("x_title", "y_title"), strict=True):
+        if link := _in_a_cell(working, f"figure.{name}", getattr(analysis, name)):
             axis["name"] = link
     if analysis.log_y and y.extent[0] > 0:
-        figure.axes[1].update(_log_axis(y.extent[0]))
-    zero_at = 0.0
+        frame.axes[1].update(_log_axis(y.extent[0]))
     if analysis.log_x and (least := least_positive(x)):
-        figure.axes[0].update(_log_axis(least if x.extent[0] else least / 5))
-        figure.curve = _curve(live, figure.axes[0]["min"] if not x.extent[0] else least)
+        frame.axes[0].update(_log_axis(least if x.extent[0] else least / 5))
+        frame.least_x = least
         if not x.extent[0]:
             # Excel's log axis has no 0, so the zeros stand at its end, which is labelled 0.
-            zero_at = figure.axes[0]["min"]
-            figure.axes[0]["num_format"] = f'[<{np.format_float_positional(2 * zero_at, 30)}]"0";General'
-            figure.zeros = _rows(live, np.flatnonzero(x.values == 0), zero_at, residuals=False)
-    if problem.model.sigma:
-        figure.points = _bars(live.data.charted(WEIGHT))
-    elif analysis.error_bars:
-        figure.means = _means(live, zero_at)
+            frame.zero_at = frame.least_x = end = frame.axes[0]["min"]
+            frame.axes[0]["num_format"] = f'[<{np.format_float_positional(2 * end, 30)}]"0";General'
+    return frame
+
+
+def lay_out_marks(live: LiveFit, frame: Frame, analysis: Analysis, data: DataSheet | None = None) -> Marks:
+    """Without a `data` sheet that has its rows alone, the points are copied."""
+    problem, every = live.problem, np.arange(live.problem.n)
+    marks = Marks(
+        problem.n, data_points(data) if data else _rows(live, every, frame.zero_at), _curve(live, frame)
+    )
+    if data and frame.zero_at:
+        marks.zeros = _rows(live, np.flatnonzero(problem.x[0].values == 0), frame.zero_at)
+    if data and problem.model.sigma:
+        marks.points |= _bars(data.charted(WEIGHT))
+    if analysis.error_bars and not problem.model.sigma:
+        marks.means = _means(live, frame.zero_at)
     if analysis.residual_strip:
-        figure.residuals = _rows(live, np.arange(problem.n), zero_at, residuals=True)
-    return figure
+        marks.residuals = _residuals(live, frame.zero_at)
+    return marks
 
 
-def _in_a_cell(live: LiveFit, label: str, title: str | None) -> Link | None:
-    """As text, a title such as =A!B1 would be taken for a link."""
+def data_points(data: DataSheet) -> Series:
+    sample = evenly_spaced(data.problem.n, _PREVIEWED_POINTS)
+    return {
+        "categories": data.charted("x"),
+        "values": data.charted("y"),
+        # What a preview draws; Excel reads the cells.
+        "categories_data": data.problem.x[0].values[sample].tolist(),
+        "values_data": data.problem.y.values[sample].tolist(),
+    }
+
+
+def _in_a_cell(working: Page, label: str, title: str | None) -> Link | None:
     if not title:
         return None
-    cell = live.working.line(Message(label), title[:_LONGEST_TITLE])
-    return [live.working.name, cell.row, cell.column]
+    cell = working.line(Message(label), title[:_LONGEST_TITLE])
+    return [working.name, cell.row, cell.column]
 
 
 def _log_axis(least: float) -> dict[str, Any]:
@@ -78,39 +123,65 @@ def _bars(cells: str) -> Series:
     return {"y_error_bars": {"type": "custom", "plus_values": f"={cells}", "minus_values": f"={cells}"}}
 
 
-def _curve(live: LiveFit, low: float) -> Series:
-    page, high = live.working, live.problem.x[0].extent[1]
+def _curve(live: LiveFit, frame: Frame) -> Series:
+    page, (low, high), even = live.working, live.problem.x[0].extent, live.curve
+    assert even is not None
+    if frame.least_x is None:
+        x, y = (page.far(Area(even.row, even.column + at, even.height)) for at in (0, 2))
+        return {"categories": x, "values": y}
+    low = max(low, frame.least_x)
     count = min(2 + int(_POINTS_A_DECADE * math.log10(high / low)), _MOST_ROWS)
     page.section(Message("workbook.fitted_curve"), "x", "y")
     top, points = page.next_row, np.geomspace(low, high, count)
-    for step, (x, y) in enumerate(zip(points.tolist(), live.fit.curve.at([points]).tolist(), strict=True)):
-        place = f"{in_full(low)}*(MAX(data_x)/{in_full(low)})^({step}/{count - 1})"
+    for step, (at, y_there) in enumerate(
+        zip(points.tolist(), live.fit.curve.at([points]).tolist(), strict=True)
+    ):
+        place = f"{in_full(low)}*(MAX({live.x})/{in_full(low)})^({step}/{count - 1})"
         height = live.on_y_scale(live.at(live.mean, {"x": str(Area(page.next_row, 1))}))
-        page.line(None, Cell(x, place), Cell(y, height))
+        page.line(None, Cell(at, place), Cell(y_there, height))
     return _series(live, top)
 
 
-def _rows(live: LiveFit, indices: Integers, zero_at: float, residuals: bool) -> Series:
-    """Some rows of the data again, with their y or their residual."""
-    page, fit, problem = live.working, live.fit, live.problem
-    page.section(Message("figure.residual" if residuals else "figure.zeros"), "x", "y")
-    top, heights = page.next_row, fit.residuals if residuals else problem.y.values
-    in_sigmas = residuals and problem.model.sigma
-    if in_sigmas and problem.weights is not None:
-        heights = heights * np.sqrt(problem.weights)
+def _rows(live: LiveFit, indices: Integers, zero_at: float) -> Series:
+    """Some rows of the data again, with their error bars where σ is known."""
+    page, problem = live.working, live.problem
+    sigma = problem.weight_column if problem.model.sigma else None
+    columns = {"y": problem.y} | ({WEIGHT: sigma} if sigma else {})
+    page.section(Message("workbook.data"), "x", *("y", "σ")[: len(columns)])
+    top = page.next_row
     for index in indices[evenly_spaced(len(indices), _MOST_ROWS)].tolist():
-        row = {symbol: f"INDEX({name},{index + 1})" for symbol, name in live.data.source.ranges.items()}
-        height = row["y"]
-        if residuals:
-            observed = problem.design.observed if problem.design else Name("y")
-            height = f"({live.at(observed, row)}-({live.at(live.mean, row)}))"
-        if in_sigmas and problem.weight_tree is not None:
+        row = _row(live, index)
+        cells = (Cell(float(variable.values[index]), row[symbol]) for symbol, variable in columns.items())
+        _point(live, index, zero_at, *cells)
+    return _series(live, top) | (_bars(page.far(Area(top, 3, page.next_row - top))) if sigma else {})
+
+
+def _residuals(live: LiveFit, zero_at: float) -> Series:
+    problem, heights = live.problem, live.fit.residuals
+    observed = problem.design.observed if problem.design else Name("y")
+    live.working.section(Message("figure.residual"), "x", "y")
+    top = live.working.next_row
+    if problem.model.sigma and problem.weights is not None:
+        heights = heights * np.sqrt(problem.weights)
+    for index in evenly_spaced(problem.n, _MOST_ROWS).tolist():
+        row = _row(live, index)
+        height = f"({live.at(observed, row)}-({live.at(live.mean, row)}))"
+        if problem.model.sigma and problem.weight_tree is not None:
             height += f"*SQRT({live.at(problem.weight_tree, row)})"
-        x = Cell(
-            float(problem.x[0].values[index]) or zero_at, f"IF({row['x']}=0,{in_full(zero_at)},{row['x']})"
-        )
-        page.line(None, x, Cell(float(heights[index]), height))
+        _point(live, index, zero_at, Cell(float(heights[index]), height))
     return _series(live, top)
+
+
+def _row(live: LiveFit, index: int) -> dict[str, str]:
+    return {symbol: f"INDEX({cells},{index + 1})" for symbol, cells in live.ranges.items()}
+
+
+def _point(live: LiveFit, index: int, zero_at: float, *cells: Cell) -> None:
+    """A deleted row's x is an error, which a chart skips. Text would make it number its points."""
+    variable, x = live.problem.x[0], _row(live, index)["x"]
+    formula = f"IFERROR(IF({x}=0,{in_full(zero_at)},{x}),NA())"
+    place = Cell(float(variable.values[index]) or zero_at, formula, kind=kind_of(variable))
+    live.working.unguarded.add(live.working.line(None, place, *cells))
 
 
 def _means(live: LiveFit, zero_at: float) -> Series | None:
@@ -120,7 +191,7 @@ def _means(live: LiveFit, zero_at: float) -> Series | None:
     page.section(Message("figure.error_bars"), "x", "y", "SD")
     top = page.next_row
     for index in evenly_spaced(len(x), _MOST_ROWS).tolist():
-        here = f"IF(data_x={in_full(x[index])},data_y)"
+        here = f"IF({live.x}={in_full(x[index])},{live.y})"
         cells = ((means, "AVERAGE"), (deviations, "STDEV"))
         page.line(
             None, float(x[index]) or zero_at, *(Cell(float(v[index]), f"{f}({here})") for v, f in cells)

@@ -1,62 +1,118 @@
 """A laboratory's sheet: parameters, derived results, χ², and the figures of a calibration."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 from ...analysis.results import Results
+from ...analysis.typed_in import CONTROLS
 from ...answers.estimates import Estimate, derived_tree
-from ...answers.limits import DETECTION, QUANTITATION
+from ...answers.limits import DETECTION, QUANTITATION, limits_of
 from ...answers.meanings import following, labels
 from ...answers.validation import Level, Validation
 from ...base.messages import Message, Translator
 from ...formula import Name, Node, derivative, names, to_excel
-from ...present.laboratory import derived_note, interval_note, limits_parts, weightings_table
+from ...present.laboratory import (
+    bound_titles,
+    derived_note,
+    interval_note,
+    lack_of_fit_note,
+    limits_note,
+    weightings_table,
+)
+from ...present.sections import calibration_sections
 from ...sheets.cells import Area, Cell, Value
 from . import newton
-from .answer_cells import DASH, MOST_LIVE, result, typed, working_line
+from .answer_cells import MOST_LIVE, Links, linked, result, typed
 from .book import Page, text_literal
+from .limits import limit_formula, sigma_formula
 from .live_fit import LiveFit
+from .standards import lay_out_standards
 
 _EXPORTED = Cell(Message("workbook.exported"), style="aside")
 _MOST_LEVELS = 200
 
 
-class LaboratorySheet:
-    def __init__(self, results: Results, live: LiveFit | None, t: Translator) -> None:
-        self.results, self.fit, self.live, self.t = results, results.fit, live, t
-        self.page = Page(t("lab.sheet"), guarded=True)
-        self.loq: str | None = None  # its cell, by which the samples are marked
+class LaboratorySheets:
+    """Results and Standards. Each is begun when a series first has something for it."""
 
-    def lay_out(self, status: Cell, standards: Page | None) -> bool:
-        """Whether there is anything to show."""
-        page, found = self.page, self.results.measurements
-        if not (found.leads_with_parameters or found.derived or found.validates or found.controls):
-            return False
-        page.line(page.name, style="title")
-        page.status(status)
-        page.start_arrays()
-        if found.leads_with_parameters:
+    def __init__(self, status: Cell, t: Translator) -> None:
+        self.status, self.t = status, t
+        self.results, self.standards = Page(t("lab.sheet"), True), Page(t("workbook.standards"), True)
+
+    @property
+    def pages(self) -> list[Page]:
+        return [page for page in (self.results, self.standards) if page.cells]
+
+    def add(
+        self, results: Results, live: LiveFit | None, name: str | None = None, links: Links | None = None
+    ) -> str | None:
+        """`name` is that of one series of many. Gives the cell of the LOQ, which marks the samples."""
+        columns = []
+        if calibrates(results):
+            self.standards.begin(Message("tables.recoveries"), self.status, name, Message("use.recovery"))
+            columns = lay_out_standards(self.standards, results.fit, live)
+        if not has_results(results):
+            return None
+        self.results.begin(self.results.name, self.status, name)
+        block = _Block(self.results, results, live, links, self.t)
+        block.estimates()
+        if _has_limits(results):
+            block.calibration(columns)
+        return block.loq
+
+
+def has_results(results: Results) -> bool:
+    found = results.measurements
+    return bool(found.leads_with_parameters or found.derived or _has_limits(results))
+
+
+def _has_limits(results: Results) -> bool:
+    return bool(results.measurements.validates or results.measurements.controls or results.answers.limits)
+
+
+def calibrates(results: Results) -> bool:
+    return results.problem.invertible and any(s.key == "recovery" for s in calibration_sections(results))
+
+
+class _Block:
+    """One series' part of the sheet of results."""
+
+    def __init__(
+        self, page: Page, results: Results, live: LiveFit | None, links: Links | None, t: Translator
+    ) -> None:
+        self.page, self.results, self.fit, self.live, self.t = page, results, results.fit, live, t
+        self.links, self.found = links, results.measurements
+        self.loq: str | None = None
+
+    def estimates(self) -> None:
+        if self.found.leads_with_parameters:
             self._parameters()
-        if found.derived:
+        if self.found.derived:
             trees = dict(self.results.analysis.derive)
-            derived = [(each, derived_tree(self.fit, trees[str(each.name)])) for each in found.derived]
+            derived = [(each, derived_tree(self.fit, trees[str(each.name)])) for each in self.found.derived]
             self._estimates("lab.derived", derived, symmetric=True)
-            page.note(derived_note(self.results.analysis.derive))
+            self.page.note(derived_note(self.results.analysis.derive))
+
+    def calibration(self, standards: Sequence[str]) -> None:
+        """`standards` are the ranges of their known and back-calculated x, where those are live."""
+        page, found = self.page, self.found
+        self._limits()
         if found.validates or found.controls:
             page.next_row += 1
-            self.tolerance = page.line(
-                Message("lab.tolerance"), Cell(self.results.analysis.tolerance, style="input")
-            )
+            limit = Cell(self.results.analysis.tolerance, style="input")
+            self.tolerance = page.line(Message("lab.tolerance"), limit)
         if found.validates:
             self._validation(self.results.shown.validation, standards)
         if found.controls:
             self._controls(found.controls)
-        return True
 
     def _parameters(self) -> None:
-        fit, page, sums = self.fit, self.page, self.live and self.live.sums
-        trees = [*(Name(str(place)) for place, _ in labels(fit)), *(tree for _, tree in following(fit))]
-        pairs = list(zip(self.results.measurements.parameters, trees, strict=True))
+        fit, page = self.fit, self.page
+        sums = self.live.sums if self.live and not fit.shared else None
+        trees = [*(Name(str(place)) for place, _ in labels(fit).values()), *following(fit).values()]
+        pairs = list(zip(self.found.parameters, trees, strict=True))
         # A transformed interval is not symmetric, and a profile takes a search.
         self._estimates("lab.parameters", pairs, fit.estimator == "exact" and not fit.curve.logarithmic)
         page.note(interval_note(fit))
@@ -67,8 +123,7 @@ class LaboratorySheet:
 
     def _estimates(self, title: str, estimates: Sequence[tuple[Estimate, Node]], symmetric: bool) -> None:
         page, live, confidence = self.page, self.live, self.results.analysis.confidence
-        bounds = (Message(key, percent=100 * confidence) for key in ("toolpak.lower", "toolpak.upper"))
-        page.section(Message(title), Message("lab.value"), Message("lab.error"), *bounds)
+        page.section(Message(title), Message("lab.value"), Message("lab.error"), *bound_titles(confidence))
         for estimate, tree in estimates:
             value, error = (Area(page.next_row, column) for column in (1, 2))
             formulas: list[str | None] = [None] * 4
@@ -103,30 +158,22 @@ class LaboratorySheet:
         known = terms and math.isfinite(estimate.standard_error) and len(error) < 8000
         return [to_excel(tree, cells), error if known else None]
 
-    def _validation(self, validation: Validation, standards: Page | None) -> None:
-        page, live, limits, problem = self.page, self.live, validation.limits, self.fit.problem
-        page.section(Message("lab.limits"), "")
-        sigmas = {"residual_sd": live.sums.sigma if live else None, "blanks": "STDEV(IF(data_x=0,data_y))"}
-        sigma = self._figure(
-            Message("lab.sigma", source=Message(f"lab.sigma_{limits.source}")),
-            limits.sigma,
-            sigmas.get(limits.source),
-        )
-        slope = live and problem.is_line and f"ABS({live.coefficients[-1]})"
-        self._figure(Message("lab.lod"), limits.lod, f"{DETECTION}*{sigma}/{slope}" if slope else None)
-        self.loq = self._figure(
-            Message("lab.loq"), limits.loq, f"{QUANTITATION}*{sigma}/{slope}" if slope else None
-        )
-        how, lack_of_fit = (part for part in limits_parts(self.fit, validation) if isinstance(part, Message))
-        page.note(how)
-        page.note(Message("lab.as_exported", text=lack_of_fit))
+    def _limits(self) -> None:
+        limits, live = limits_of(self.fit), self.live
+        self.page.section(Message("lab.limits"), "")
+        label = Message("lab.sigma", source=Message(f"lab.sigma_{limits.source}"))
+        sigma = self._figure(label, limits.sigma, sigma_formula(live, limits.source) if live else None)
+        for key, times, value in (("lab.lod", DETECTION, limits.lod), ("lab.loq", QUANTITATION, limits.loq)):
+            formula = limit_formula(live, f"{times}*{sigma}", Message(key), value) if live else None
+            self.loq = self._figure(Message(key), value, formula)
+        self.page.note(limits_note(self.fit))
+
+    def _validation(self, validation: Validation, columns: Sequence[str]) -> None:
+        page = self.page
+        page.note(Message("lab.as_exported", text=lack_of_fit_note(validation)))
         if not validation.levels:
             return
         self._level_titles("lab.levels")
-        whole = live and standards and self.fit.n <= MOST_LIVE
-        columns = (
-            [standards.far(Area(0, at, standards.next_row)) for at in (1, 3)] if whole and standards else []
-        )
         for level in validation.levels[:_MOST_LEVELS]:
             self._level(level, columns)
         if len(validation.levels) > _MOST_LEVELS:
@@ -143,40 +190,46 @@ class LaboratorySheet:
 
     def _controls(self, levels: Sequence[Level]) -> None:
         """Each reading calculated back, and then the levels from those."""
-        page, live, data = self.page, self.live, self.fit.problem.data
-        indices = [index for level in levels for index in level.indices][:MOST_LIVE]
-        x, y = data.x[0].values[indices], data.y.values[indices]
-        page.section(Message("lab.controls"), data.x[0].name, data.y.name, Message("tables.back_calculated"))
-        top, path = page.next_row, newton.step_values(live, x, y) if live else []
+        page, live, links, problem = self.page, self.live, self.links, self.fit.problem
+        each = (zip(repeat(level.x), level.readings, level.found, level.rows) for level in levels)
+        readings = list(chain.from_iterable(each))[:MOST_LIVE]
+        page.section(
+            Message("lab.controls"), problem.x[0].name, problem.y.name, Message("tables.back_calculated")
+        )
+        top, seen = page.next_row, Counter[int]()
+        page.names[CONTROLS] = Area(top, 1, len(readings), 2)
         if live:
             live.working.section(Message("lab.controls"), *newton.step_titles(live))
-        back = (found for level in levels for found in level.found)
-        for place, (index, found) in enumerate(zip(indices, back, strict=False)):
-            formula = None
+        for x, y, found, row in readings:
+            cells, formula = [typed(problem.x[0], x), typed(problem.y, y)], None
+            if links and row:
+                cells = [linked(c, links.mean(s, [row], seen[row])) for c, s in zip(cells, "xy", strict=True)]
+                seen[row] += 1
             if live:
                 known, reading = (page.far(Area(page.next_row, column)) for column in (1, 2))
-                steps = newton.step_formulas(live, known, reading)
-                *_, before, last = working_line(
-                    live.working, f"ISNUMBER({reading})", steps, [s[place] for s in path]
-                )
-                formula = f"IF({newton.settled_formula(before, last)},{last},{DASH})"
-            row = Message("workbook.from_row", row=int(data.rows[index]))
-            page.line(
-                row, typed(data.x[0], x[place]), typed(data.y, y[place]), result(data.x[0], found, formula)
-            )
+                formula = newton.root_formula(live, known, reading, newton.path_from(live, x, y))
+            label = Message("workbook.from_row", row=row) if row else None
+            page.line(label, *cells, result(problem.x[0], found, formula))
         self._level_titles("lab.controls")
-        columns = [page.far(Area(top, at, len(indices))) for at in (1, 3)]
+        columns = [page.far(Area(top, at, len(readings))) for at in (1, 3)]
         for level in levels[:_MOST_LEVELS]:
-            self._level(level, columns if live and len(indices) < MOST_LIVE else [])
+            self._level(level, columns if live and len(readings) < MOST_LIVE else [])
 
     def _level_titles(self, title: str) -> None:
-        keys = ("tables.readings", "lab.mean_found", "lab.rsd", "tables.recovery", "lab.tolerance")
+        keys = (
+            "tables.readings",
+            "lab.mean_found",
+            "lab.rsd",
+            "tables.recovery",
+            "lab.tolerance",
+            "tables.note",
+        )
         self.page.section(Message(title), self.fit.problem.x[0].name, *map(Message, keys))
 
     def _level(self, level: Level, columns: Sequence[str]) -> None:
         """`columns` are the ranges of the readings' known and back-calculated x, where those are live."""
         x, count, mean, rsd, recovery = (Area(self.page.next_row, column) for column in range(1, 6))
-        formulas: list[str | None] = [None] * 5
+        formulas: list[str | None] = [None] * 6
         words: dict[bool | None, Value] = {
             True: Message("lab.within"),
             False: Message("lab.beyond"),
@@ -186,21 +239,23 @@ class LaboratorySheet:
             known, back = columns
             here, limit = f"ISNUMBER({known})*({known}={x})", self.tolerance.absolute
             inside = f"IFERROR(AND(ABS({recovery}-100)<={limit},N({rsd})<={limit}),FALSE)"
-            yes, no = (text_literal(self.t(key)) for key in ("lab.within", "lab.beyond"))
+            yes, no, low = (text_literal(self.t(f"lab.{key}")) for key in ("within", "beyond", "below_loq"))
             formulas = [
                 f"SUM({here})",
                 f"IF(SUM({here}*ISNUMBER({back}))={count},AVERAGE(IF({here},{back})),NA())",
                 f"IF({x}=0,NA(),100*STDEV(IF({here},{back}))/ABS({mean}))",
                 f"100*{mean}/{x}",
                 f'IF({x}=0,"",IF({inside},{yes},{no}))',
+                f'IF(AND({x}<>0,COUNT({mean},{self.loq})=2,{mean}<{self.loq}),{low},"")',
             ]
         verdict = words[level.within(self.results.analysis.tolerance)]
         self.page.line(
             None,
             Cell(level.x),
-            Cell(float(len(level.indices)), formulas[0]),
+            Cell(float(len(level.rows)), formulas[0]),
             result(self.fit.problem.x[0], level.mean, formulas[1]),
             Cell(level.rsd, formulas[2], decimals=1),
             Cell(level.recovery, formulas[3], decimals=1),
             Cell(verdict, formulas[4]),
+            Cell(Message("lab.below_loq") if level.below_loq else "", formulas[5]),
         )

@@ -3,6 +3,7 @@
 The exact solution supplies centred columns G and a matrix R for which Z = G·R is orthonormal on the
 exported data. The normal equations of Z then lose no digits, and stay well conditioned while the data
 stay anywhere near. For a nonlinear formula, G is its gradient at the parameters on the Solver sheet.
+With parameters shared among series, the coefficients and their errors stay as exported.
 """
 
 import math
@@ -18,12 +19,11 @@ from ...fitting.fit import Fit
 from ...formula import Name, Node, derivative, multiply, names, subtract, to_excel
 from ...formula.tree import ONE
 from ...problem.model import WEIGHT
-from ...sheets import Sheet
 from ...sheets.cells import Area, Cell
 from ...sheets.formulas import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
 from .book import Page
-from .data_sheet import DataSheet, kind_of
+from .data_sheet import kind_of
 
 CURVE_POINTS = 61
 _AROUND_TREES = 1000  # characters that a formula may have besides
@@ -44,13 +44,17 @@ class Sums:
 
 
 class LiveFit:
-    def __init__(self, fit: Fit, working: Page, data: DataSheet) -> None:
-        self.fit, self.problem, self.working, self.data = fit, fit.problem, working, data
+    def __init__(self, fit: Fit, working: Page, ranges: Mapping[str, str]) -> None:
+        """`ranges` hold its data, by their names in trees."""
+        self.fit, self.problem, self.working, self.ranges = fit, fit.problem, working, ranges
+        self.x, self.y = next(iter(ranges.values())), ranges["y"]
         self.cells: dict[str, str] = {}  # what the unknowns in `mean` and `gradient` stand for
         design, curve = self.problem.design, fit.curve
         if design is None:
             self.mean = model_tree(self.problem)
             self.gradient = [derivative(self.mean, unknown(j).name) for j in range(len(curve.gradient))]
+        elif fit.shared:
+            self.gradient, self.mean = list(curve.gradient), curve.mean
         else:
             self.gradient = list(curve.gradient)
             self.mean = combination([*map(unknown, range(len(self.gradient)))], self.gradient, design.offset)
@@ -73,10 +77,16 @@ class LiveFit:
         Z = f"MMULT({G},{self.covariance_factor})"
         transposed = f"TRANSPOSE({Z}{self._times_weight})"
         identity = np.eye(factor.shape[1])
-        square = self._matrix("ZᵀWZ", identity, f"MMULT({transposed},{Z})")
-        self.inverse = self._matrix("(ZᵀWZ)⁻¹", identity, f"MINVERSE({square})")
+        inverse = None
+        if not fit.shared:  # or it would take the other series' rows too
+            square = self._matrix("ZᵀWZ", identity, f"MMULT({transposed},{Z})")
+            inverse = f"MINVERSE({square})"
+        self.inverse = self._matrix("(ZᵀWZ)⁻¹", identity, inverse)
+        self.coefficients = list(solver_cells)
         if fit.estimator == "iterative":
-            self.coefficients, directions = list(solver_cells), self.covariance_factor
+            directions = self.covariance_factor
+        elif fit.shared:
+            directions = self._matrix(Message("workbook.to_coefficients"), fit.covariance_factor)
         else:
             directions = self._solve(transposed)
         self.directions = directions
@@ -117,10 +127,11 @@ class LiveFit:
             return f"SUM(({self._over_data(tree)})^2{self._times_weight})"
 
         page.section(Message("workbook.sums"), "")
-        count = page.formula(Message("toolpak.observations"), "ROWS(data_y)", float(fit.n))
-        df = self._df = page.formula(Message("toolpak.df"), f"{count}-{regression.rank}", float(fit.df))
+        count = page.formula(Message("toolpak.observations"), f"ROWS({self.y})", float(fit.n))
+        formula = "" if fit.shared else f"{count}-{regression.rank}"
+        df = self._df = page.formula(Message("toolpak.df"), formula, float(fit.df))
         if problem.has_constant or design is None:
-            weight = f"SUM({self._over_data(in_every_row(self._weight))})"
+            weight = f"SUM({self.weights})"
             formula = f"SUM({self._over_data(multiply(self._weight, response))})/{weight}"
             mean = float(np.average(problem.response, weights=problem.weights))
             response = subtract(
@@ -135,7 +146,7 @@ class LiveFit:
         )
         formula = f"IF({raw}+0>{_PERFECT}*{squares(observed)},{raw},0)"
         sse = page.formula(Message("toolpak.residual"), formula, _defined(fit.sse), True)
-        sigma = page.formula("σ", f"SQRT({sse}/{df})", _defined(fit.residual_sd))
+        sigma = page.formula("σ", "" if fit.shared else f"SQRT({sse}/{df})", _defined(fit.residual_sd))
         scale = "1" if problem.model.sigma else sigma
         value = fit.critical_value(confidence) * _defined(fit.scale)
         half_width = page.formula("t × σ", f"{self.quantile(confidence)}*{scale}", value)
@@ -152,7 +163,7 @@ class LiveFit:
         area = Area(page.next_row, 1, CURVE_POINTS, 3)
         points = x.extent[0] + (x.extent[1] - x.extent[0]) * np.arange(CURVE_POINTS) / (CURVE_POINTS - 1)
         low, high = area.at(0).absolute, area.at(CURVE_POINTS - 1).absolute
-        ends = {0: "MIN(data_x)", CURVE_POINTS - 1: "MAX(data_x)"}
+        ends = {0: f"MIN({self.x})", CURVE_POINTS - 1: f"MAX({self.x})"}
         rows = zip(
             points.tolist(), curve.mean_at([points]).tolist(), curve.at([points]).tolist(), strict=True
         )
@@ -174,6 +185,11 @@ class LiveFit:
         return f"EXP({mean})" if self.fit.curve.logarithmic else mean
 
     @property
+    def weights(self) -> str:
+        """Of all the rows."""
+        return self._over_data(in_every_row(self._weight))
+
+    @property
     def _weight(self) -> Node:
         return self.problem.weight_tree or (ONE if self.problem.weight_column is None else Name(WEIGHT))
 
@@ -182,7 +198,7 @@ class LiveFit:
         return "" if self._weight == ONE else f"*({self._over_data(self._weight)})"
 
     def _over_data(self, tree: Node) -> str:
-        return self.at(tree, self.data.source.ranges)
+        return self.at(tree, self.ranges)
 
     def _block(self, title: Message | str, values: Floats, formula: str | None) -> Area:
         self.working.section(title, *[""] * values.shape[1])
@@ -197,23 +213,25 @@ class LiveFit:
 
 
 def live_fit(
-    fit: Fit, working: Page, data: DataSheet, solver_page: Page, solver: Sheet, confidence: float
+    fit: Fit, working: Page, ranges: Mapping[str, str], cells: Sequence[str], confidence: float
 ) -> LiveFit | None:
-    """None where nothing can be estimated, or the formulas would be too long for Excel."""
-    live = LiveFit(fit, working, data)
+    """None where nothing can be estimated, or the formulas would be too long for Excel.
+
+    `cells` hold the unknowns, for a fit that Excel cannot make by itself.
+    """
+    live = LiveFit(fit, working, ranges)
     # The trees that share one formula.
     groups = [2 * live.gradient, [live.mean]]
     if len(fit.problem.x) == 1:
         groups[1].append(derivative(live.mean, "x"))
         groups.append(2 * [derivative(tree, "x") for tree in live.gradient])
-    widest = solver_page.far(Area(999, 26))  # no address is longer
+    widest = max([working.far(Area(99_999, 26)), *cells], key=len)
     texts = (
-        ",".join(to_excel(t, dict.fromkeys(names(t), widest), fit.large_angles) for t in trees)
+        ",".join(to_excel(t, dict.fromkeys(names(t), widest) | dict(ranges), fit.large_angles) for t in trees)
         for trees in groups
     )
     if not fit.curve.covariance_factor.size or max(map(len, texts)) + _AROUND_TREES > LONGEST_FORMULA:
         return None
-    cells = [solver_page.far(solver.inputs[unknown(j).name][0]) for j in range(len(fit.problem.unknowns))]
     live.lay_out(cells, confidence)
     return live
 

@@ -1,15 +1,26 @@
 """One workbook for all the series: a row of formulas for each, and no sheet for each."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from ...analysis.results import Results
 from ...analysis.stored import properties_of_many
+from ...answers.estimates import Estimate
 from ...base.messages import Message, Translator
 from ...base.tabular import Cell as TableCell
 from ...base.tabular import Tabular, Value
-from ...present.many import forecast_points, overview, points_of, sections_of_all, series_title, term_titles
+from ...present.compared import compared_parameters
+from ...present.laboratory import estimate_cells
+from ...present.many import (
+    figure_titles,
+    forecast_points,
+    overview,
+    points_of,
+    sections_of_all,
+    series_title,
+    term_titles,
+)
 from ...present.sections import calibration_sections
 from ...problem.categories import as_typed
 from ...sheets.cells import Area, Cell
@@ -18,6 +29,7 @@ from .book import Book, Page, text_literal
 from .data_sheet import write_left_out
 from .many_data import LongData
 from .many_formulas import SeriesFormulas
+from .many_series import SeriesSheets
 
 # Each live row looks through all the data for its series.
 _MOST_LIVE_SERIES, _MOST_CELLS_SEARCHED = 2000, 100_000_000
@@ -36,19 +48,26 @@ def workbook_of_many(results: Results, t: Translator, report: Callable[[float], 
     sheet = _Summary(summary, results, data, live, t)
     for index in range(len(fits)):
         sheet.add(index)
-        report(0.5 * index / len(fits))
+        report(0.25 * index / len(fits))
     sheet.finish()
 
-    book = Book(t)
-    pages = [page for page in (summary, sheet.forecasts, sheet.inverses, _answers(results, t)) if page.cells]
-    for page in pages:
-        book.write(page)
+    series = SeriesSheets(results, data, sheet.status, t)
+    for index, formulas in sheet.formulas.items():
+        series.add(index, formulas, [summary.name, sheet.top + index, 0])
+        report(0.25 + 0.25 * index / len(fits))
+
+    book, answers = Book(t), _answers(results, ("predictions", *series.covered), t)
+    for page in (summary, sheet.forecasts, *series.pages, answers):
+        if page.cells:
+            book.write(page)
+    series.add_charts(book)
     book.sheet(summary.name).freeze_panes(sheet.top if sheet.top < 8 else 0, 1)
     data.write(book, lambda share: report(0.5 + 0.45 * share))
     write_left_out(book, fits.whole)
-    for name, piece in properties_of_many(
-        results, data.name, data.headers, list(data.labels), data.count
-    ).items():
+    if series.is_working:
+        book.write(series.working)
+    stored = properties_of_many(results, data.name, data.headers, data.label_headers, data.count)
+    for name, piece in stored.items():
         book.workbook.set_custom_property(name, piece)
     contents = book.close()
     report(1.0)
@@ -56,12 +75,14 @@ def workbook_of_many(results: Results, t: Translator, report: Callable[[float], 
 
 
 class _Summary:
-    """Lays out the row of each series, and its rows on the sheets of forecasts and inverses."""
+    """Lays out the row of each series, and its rows on the sheet of forecasts."""
 
     def __init__(self, page: Page, results: Results, data: LongData, live: bool, t: Translator) -> None:
         self.page, self.results, self.data, self.live, self.t = page, results, data, live, t
-        self.forecasts, self.inverses = Page(t("many.forecasts"), True), Page(t("many.inverses"), True)
+        self.forecasts, self.curves = Page(t("many.forecasts"), True), compared_parameters(results)
         self.terms, self.points = term_titles(results), forecast_points(results)
+        self.formulas: dict[int, SeriesFormulas] = {}
+        self.status = Cell(Message("many.data_sound"), page.far(Area(1, 0)), "status", Area(1, 0))
         self.stocked = results.analysis.lead_time is not None
         self.fixed: list[str] = []  # the series whose coefficients do not follow the data
         titles: list[Message | str] = [
@@ -71,9 +92,12 @@ class _Summary:
         self.first_term = 1 + len(titles)
         for name in self.terms.values():
             titles += [name, Message("many.error_of", term=name)]
+        for compared in self.curves:
+            titles += figure_titles(compared.title, results.analysis.confidence)
+        self.n_column = 1 + len(titles) + 2
         titles += ["R²", Message("many.residual_sd"), "n", *([Message("many.first_row")] if live else [])]
         page.section(series_title(results), *titles)
-        self.top, self.n_column = page.next_row, self.first_term + 2 * len(self.terms) + 2
+        self.top = page.next_row
 
     def add(self, index: int) -> None:
         fits, page, row = self.results.fits, self.page, self.page.next_row
@@ -82,12 +106,16 @@ class _Summary:
             page.line(name, Cell(fits.failures[index], style="aside"))
             return
         places = {term: Area(row, self.first_term + 2 * place) for place, term in enumerate(self.terms)}
+        of_curve = [(each, Area(row, self.first_term + 4 * place)) for place, each in enumerate(self.curves)]
+        held_in = places | {each.terms[index]: area for each, area in of_curve if index in each.terms}
         count, first = Area(row, self.n_column), Area(row, self.n_column + 1)
         formulas = None
         if self.live:
-            cells = {term: page.far(area) for term, area in places.items()}
+            cells = {term: page.far(area) for term, area in held_in.items()}
             spans = self.data.spans(page.far(first), page.far(count))
-            formulas = SeriesFormulas(fits[index], spans, cells, shared=bool(fits.shared))
+            formulas = self.formulas[index] = SeriesFormulas(
+                fits[index], spans, cells, shared=bool(fits.shared)
+            )
             self.fixed += [] if formulas.refits else [name]
         page.line(name)
         for term, area in places.items():
@@ -95,6 +123,9 @@ class _Summary:
             values = fits.coefficients[index, place], fits.standard_errors[index, place]
             for offset, formula in enumerate(formulas.estimate(term) if formulas else (None, None)):
                 page.put(area.at(0, offset), _number(values[offset], formula))
+        for compared, area in of_curve:
+            for offset, cell in enumerate(_figures(compared.estimates.get(index))):
+                page.put(area.at(0, offset), cell)
         page.put(count.at(0, -2), _number(fits.r_squared[index], formulas.r_squared if formulas else None))
         page.put(count.at(0, -1), _number(fits.residual_sd[index], formulas.sigma if formulas else None))
         found = self.data.finding(page.far(Area(row, 0)), page.far(count)) if self.live else (None, None)
@@ -136,8 +167,6 @@ class _Summary:
             if area := areas.get(point):
                 cell = replace(self.forecasts.cells[area.row, area.column], formula=self.forecasts.far(area))
                 self.page.put(Area(row, number), replace(cell, style="answer"))
-        if formulas and each.answers.inverses and each.problem.is_line and not each.questions.diluted:
-            self._inverses(each, name, formulas)
 
     def _forecasts(self, each: Results, name: str, formulas: SeriesFormulas | None) -> list[Area]:
         """Gives the cell of each forecast."""
@@ -164,34 +193,33 @@ class _Summary:
             areas.append(start.at(0, len(points)))
         return areas
 
-    def _inverses(self, each: Results, name: str, formulas: SeriesFormulas) -> None:
-        page, found, problem = self.inverses, each.answers.inverses, each.problem
-        assert found is not None
-        if not page.cells:
-            series, x, y = self.data.headers[:3]
-            page.line(series, Message("tables.sample"), y, x, style="header")
-            page.start_arrays()
-        for origin, y_value, x_value in zip(each.answers.inverse_origins, found.y, found.x, strict=True):
-            formula = formulas.inverse(str(Area(page.next_row, 2)))
-            page.line(
-                name, origin.name, typed(problem.y, y_value), result(problem.x[0], float(x_value), formula)
-            )
-
 
 def _number(value: float, formula: str | None) -> Cell:
     return Cell(float(value), formula) if math.isfinite(value) else Cell(None)
 
 
-def _answers(results: Results, t: Translator) -> Page:
-    """All but the forecasts, as values."""
+def _figures(estimate: Estimate | None) -> list[Cell]:
+    """The value stays a number even where it is not determined, since formulas read it."""
+    if estimate is None:
+        return []
+    value, error, *ends = estimate_cells(estimate)
+    if isinstance(value, Message):
+        value, error = estimate.value, value
+    return list(map(_plain, (value, error, *ends)))
 
-    def cell(value: TableCell) -> Cell:
-        if isinstance(value, Value):
-            return Cell(value.number, kind=value.kind)
+
+def _plain(value: TableCell) -> Cell:
+    """A number keeps every digit, and shows as many as its error allows."""
+    if not isinstance(value, Value):
         return Cell(float(value) if isinstance(value, int) else value)
+    decimals = max(0, 1 - math.floor(math.log10(value.error))) if 1e-7 < value.error < 1e9 else None
+    return Cell(value.number, kind=value.kind, decimals=decimals)
 
+
+def _answers(results: Results, covered: Collection[str], t: Translator) -> Page:
+    """The sections that no other sheet has, as values."""
     page = Page(t("many.answers"), guarded=True)
-    sections = [s for s in sections_of_all(results, calibration_sections) if s.key != "predictions"]
+    sections = [s for s in sections_of_all(results, calibration_sections) if s.key not in covered]
     for part in (part for section in sections for part in section.parts(MOST_LISTED)):
         if not page.cells:
             page.note(Message("many.answers_fixed"))
@@ -199,9 +227,9 @@ def _answers(results: Results, t: Translator) -> Page:
             page.note(part)
             continue
         page.section(part.title, style="heading")
-        page.line(*(replace(cell(title), style="header") for title in part.header))
+        page.line(*(replace(_plain(title), style="header") for title in part.header))
         for row in part.rows:
-            page.line(*map(cell, row))
+            page.line(*map(_plain, row))
         if note := part.cut_note:
             page.note(note)
     return page

@@ -1,7 +1,8 @@
 """All the series on one sheet, one below another, with the series' name in the first column."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 from xlsxwriter.utility import quote_sheetname
@@ -19,16 +20,18 @@ from .data_sheet import column_format
 
 _SPARE_ROWS = 1000
 _SERIES = "data_series"
+_LABELS = {"sample": "lab.sample_name", "dilution": "lab.dilution", "qc": "many.qc", "key": "many.key"}
+_MOST_LINKED = 100
 
 
 class LongData:
-    """A row that asks for an answer follows its series, and joins it once its blank cell is filled in."""
+    """QC rows follow their series, as do rows that ask for an answer, which join it once complete."""
 
     def __init__(self, results: Results, t: Translator) -> None:
         fits = results.fits
         whole, (data, codes) = fits.whole, fits.groups.stacked
         self.name, self.series, self.variables = t("workbook.data"), fits.names, data.variables
-        rows = np.concatenate([np.flatnonzero(whole.used), *whole.asking])
+        rows = np.concatenate([np.flatnonzero(whole.used), whole.controls, *whole.asking])
         rows = rows[codes[rows] >= 0]
         self.rows = rows[np.argsort(codes[rows], kind="stable")]
         self.codes, self.count = codes[self.rows], len(rows)
@@ -42,12 +45,19 @@ class LongData:
         x = [t("workbook.number") if x.column is None else x.name for x in data.x]
         y = "y" if len(fits.groups.ys) > 1 else data.y.name
         title = text_of(series_title(results), t.language)
-        self.headers: list[str] = []
-        for header in (title, *x, y, *(v.name for v in self.variables[len(x) + 1 :])):
-            self.headers.append(f"{header} ({len(self.headers) + 1})" if header in self.headers else header)
-        self.labels = _labels(
-            results, zip(self.codes.tolist(), data.rows[self.rows].tolist(), strict=True), t
-        )
+        # The sheet's rows that are not fitted, by series and by row of the user's file.
+        self.places: dict[tuple[int, int], list[int]] = {}
+        for place in np.flatnonzero(~whole.used[self.rows]).tolist():
+            self.places.setdefault((int(self.codes[place]), int(data.rows[self.rows[place]])), []).append(
+                place + 1
+            )
+        self.labels = _labels(results, self.places)
+        headers: list[str] = []
+        weights = (variable.name for variable in self.variables[len(x) + 1 :])
+        for header in (title, *x, y, *weights, *(t(_LABELS[label]) for label in self.labels)):
+            headers.append(f"{header} ({len(headers) + 1})" if header in headers else header)
+        self.headers = headers[: len(self.variables) + 1]
+        self.label_headers = dict(zip(self.labels, headers[len(self.headers) :], strict=True))
 
     @property
     def complete_rows(self) -> str:
@@ -66,11 +76,13 @@ class LongData:
 
     def write(self, book: Book, report: Callable[[float], None]) -> None:
         sheet, plain = book.add_sheet(self.name), book.format("plain")
-        sheet.set_column(0, len(self.variables), COLUMN_WIDTH + 2)
+        sheet.set_column(0, len(self.variables) + len(self.labels), COLUMN_WIDTH + 2)
         sheet.freeze_panes(1, 0)
         height = min(self.count + max(_SPARE_ROWS, self.count // 4), EXCEL_ROWS)
-        for column, (header, name) in enumerate(zip(self.headers, (_SERIES, *self.ranges), strict=True)):
-            sheet.write_string(0, column, header, book.format("header", right=column > 0))
+        names = (_SERIES, *self.ranges, *(f"data_{label}" for label in self.labels))
+        headers = (*self.headers, *self.label_headers.values())
+        for column, (header, name) in enumerate(zip(headers, names, strict=True)):
+            sheet.write_string(0, column, header, book.format("header", right=0 < column < len(self.headers)))
             # From the header, so that a place in the range is a row number.
             book.workbook.define_name(
                 name, f"={quote_sheetname(self.name)}!{Area(0, column, height).absolute}"
@@ -87,8 +99,7 @@ class LongData:
                 elif math.isfinite(value):
                     sheet.write_number(row, column, Exact(value), look)
             report(column / len(self.variables))
-        for column, (header, cells) in enumerate(self.labels.items(), len(self.headers)):
-            sheet.write_string(0, column, header, book.format("header"))
+        for column, cells in enumerate(self.labels.values(), len(self.headers)):
             for row, cell in cells.items():
                 (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
                     row, column, cell, plain
@@ -96,29 +107,57 @@ class LongData:
 
     def _complete(self, ranges: list[str]) -> str:
         pairs = zip(self.variables, ranges, strict=True)
-        return "*".join(f'({name}<>"")' if v.category else f"ISNUMBER({name})" for v, name in pairs)
+        tests = [f'({name}<>"")' if v.category else f"ISNUMBER({name})" for v, name in pairs]
+        return "*".join([*tests, '(data_qc="")'] if "qc" in self.labels else tests)
 
     @staticmethod
     def _span(name: str, first: str, count: str) -> str:
         return f"INDEX({name},{first}):INDEX({name},{first}+{count}-1)"
 
 
+class SeriesLinks:
+    """One series' unknowns and QC rows, found by their keys, which stay with them through a sort."""
+
+    def __init__(self, data: LongData, series: int) -> None:
+        self.data, self.series = data, series
+
+    def mean(self, column: str, rows: Sequence[int], nth: int | None = None) -> str | None:
+        cells, own = "data_x1" if column == "x" else f"data_{column}", self._own(rows, nth)
+        if not own or (cells not in self.data.ranges and column not in self.data.labels):
+            return None
+        return f"AVERAGE(IF({own}*ISNUMBER({cells}),{cells}))"
+
+    def count(self, rows: Sequence[int]) -> str | None:
+        return f"SUM({own}*ISNUMBER(data_y))" if (own := self._own(rows)) else None
+
+    def _own(self, rows: Sequence[int], nth: int | None = None) -> str | None:
+        keys = [key for row in rows for key in self.data.places[self.series, row]]
+        tests = [f"(data_key={key})" for key in (keys if nth is None else keys[nth : nth + 1])]
+        return f"({'+'.join(tests)})" if 0 < len(tests) <= _MOST_LINKED else None
+
+
 def _labels(
-    results: Results, rows: Iterable[tuple[int, int]], t: Translator
+    results: Results, places: Mapping[tuple[int, int], list[int]]
 ) -> dict[str, dict[int, str | float]]:
-    """The unknowns' names and any dilutions, by the sheet's row. `rows` are pairs of series and row."""
-    known: dict[tuple[int, int], tuple[str, float]] = {}
+    """What else there is to say of the rows that are not fitted, by column and by the sheet's row."""
+    labels: dict[str, dict[int, str | float]] = {label: {} for label in _LABELS}
+
+    def put(label: str, series: int, rows: Sequence[int], values: Iterable[str | float]) -> None:
+        labels[label].update(
+            zip((place for row in rows for place in places[series, row]), values, strict=False)
+        )
+
     for index, each in results.listing.asked.items():
-        origins = each.answers.inverse_origins
+        origins, problem = each.answers.inverse_origins, each.problem
+        controls = list(dict.fromkeys(problem.data.rows[problem.controls].tolist()))
+        put("qc", index, controls, repeat("QC"))
+        for origin in each.answers.prediction_origins:
+            put("sample", index, origin.rows if origin.name else (), repeat(origin.name))
         for origin, name in zip(origins, distinct_names(origins), strict=True):
-            known |= {
-                (index, row): (name, factor)
-                for row, factor in zip(origin.rows, origin.dilutions, strict=False)
-            }
-    found = {place: known[row] for place, row in enumerate(rows, 1) if row in known}
-    labels: dict[str, dict[int, str | float]] = {}
-    if any(name for name, _ in found.values()) or results.analysis.dilution:
-        labels[t("lab.sample_name")] = {place: name for place, (name, _) in found.items()}
-    if results.analysis.dilution:
-        labels[t("lab.dilution")] = {place: factor for place, (_, factor) in found.items()}
-    return labels
+            # Replicate columns become rows, which only a name keeps together.
+            if origin.rows and (name or len(origin.readings) > 1):
+                put("sample", index, origin.rows, repeat(name or f"#{origin.rows[0]}"))
+            put("dilution", index, origin.rows if each.questions.dilution else (), origin.dilutions)
+        for row in (*controls, *(row for origin in origins for row in origin.rows)):
+            put("key", index, [row], places[index, row])
+    return {label: cells for label, cells in labels.items() if cells}

@@ -83,12 +83,6 @@ class SeriesFormulas:
         form = "{0}*EXP({1}{2})" if self.fit.curve.logarithmic else "{0}{1}{2}"
         return [y, *(form.format(own, sign, half) for half in halves for sign in "-+")]
 
-    def inverse(self, y: str) -> str:
-        """Of a straight line."""
-        at_zero = self._text(self._mean, {"x": "0"})
-        slope = self.cells[unknown(len(self.problem.unknowns) - 1).name]
-        return f"({y}-({at_zero}))/{slope}"
-
     @cached_property
     def _mean(self) -> Node:
         unknowns = [unknown(j) for j in range(len(self.problem.unknowns))]

@@ -1,11 +1,14 @@
 """x from y in cells: Newton's steps on the working sheet, with the values that they will hold."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...base.arrays import Floats
 from ...base.display import in_full
 from ...formula import derivative
 from ...sheets.cells import Area
+from .answer_cells import DASH, working_line
 from .live_fit import LiveFit
 
 _STEPS_ON_A_CURVE = 12
@@ -39,8 +42,18 @@ def step_values(live: LiveFit, start: Floats, y: Floats) -> list[Floats]:
     return path
 
 
-def settled_formula(before: str, last: str) -> str:
-    return f"IFERROR(ABS({last}-{before})<=1E-9*(MAX(data_x)-MIN(data_x))+1E-13*ABS({last}),FALSE)"
+def path_from(live: LiveFit, start: float, y: float) -> list[float]:
+    return [step.item() for step in step_values(live, np.array([start]), np.array([y]))]
+
+
+def settled_formula(live: LiveFit, before: str, last: str) -> str:
+    return f"IFERROR(ABS({last}-{before})<=1E-9*(MAX({live.x})-MIN({live.x}))+1E-13*ABS({last}),FALSE)"
+
+
+def root_formula(live: LiveFit, start: str, y: str, stored: Sequence[float]) -> str:
+    """Puts the steps from `start` in the working sheet's next row, whose values are `stored`."""
+    *_, before, last = working_line(live.working, f"ISNUMBER({y})", step_formulas(live, start, y), stored)
+    return f"IF({settled_formula(live, before, last)},{last},{DASH})"
 
 
 def start_formula(live: LiveFit, y: str, exported: tuple[float, float] | None) -> str:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ...analysis.typed_in import PREDICT
+from ...analysis.typed_in import PREDICT, PREDICT_NAMES
 from ...answers import Answers
 from ...base.messages import Message, Translator
 from ...fitting.fit import Fit
@@ -44,6 +44,8 @@ def lay_out_predictions(page: Page, fit: Fit, live: LiveFit | None, answers: Ans
         style="header",
     )
     page.names[PREDICT] = Area(page.next_row, int(named), rows, len(variables))
+    if named:
+        page.names[PREDICT_NAMES] = Area(page.next_row, 0, rows)
     if live:
         scale = "ln y" if fit.curve.logarithmic else "y"
         live.working.section(Message("workbook.points"), scale, Message("workbook.curve_variance"))
@@ -59,7 +61,7 @@ def lay_out_predictions(page: Page, fit: Fit, live: LiveFit | None, answers: Ans
             stored = [column[index] for column in on_working if asked]
             formulas = _formulas(page, live, Area(page.next_row, int(named)), len(variables), stored, t)
         page.line(
-            *([origins[index].name if asked else None] if named else []),
+            *([Cell(origins[index].name if asked else None, style="input")] if named else []),
             *(
                 typed(v, column[index] if asked else math.nan)
                 for v, column in zip(variables, inputs, strict=True)
@@ -74,7 +76,7 @@ def _formulas(
     page: Page, live: LiveFit, start: Area, width: int, stored: list[float], t: Translator
 ) -> list[str]:
     """y, its four bounds and the note, for the `width` yellow cells from `start` on."""
-    symbols, ranges = x_symbols(len(live.problem.x)), live.data.source.ranges
+    symbols, ranges = x_symbols(len(live.problem.x)), live.ranges
     cells = {symbol: page.far(start.at(0, at)) for at, symbol in enumerate(symbols)}
     complete = f"COUNT({page.far(replace(start, width=len(symbols)))})={len(symbols)}"
     working = (live.at(live.mean, cells), live.variance_at(live.gradient, cells))

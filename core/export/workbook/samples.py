@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...analysis.reading_lines import distinct_names
+from ...analysis.results import Results
 from ...analysis.typed_in import DILUTION, INVERSE
 from ...answers import Answers
 from ...answers.inversion import Inverses, invert_at
 from ...answers.roots import unbroken_around
 from ...answers.samples import Origin
+from ...base.arrays import Floats
 from ...base.display import in_full
 from ...base.messages import Message, Translator
 from ...fitting.fit import Fit
@@ -21,7 +23,9 @@ from .answer_cells import (
     DASH,
     MOST_LISTED,
     MOST_LIVE,
+    Links,
     as_in_column,
+    linked,
     note_limits,
     reading_variance,
     result,
@@ -37,11 +41,16 @@ _MARKS = ("above_range", "below_loq", "below_range")  # the first that holds is 
 
 
 def lay_out_samples(
-    page: Page, fit: Fit, live: LiveFit | None, answers: Answers, loq: str | None, t: Translator
+    page: Page,
+    results: Results,
+    live: LiveFit | None,
+    loq: str | None,
+    t: Translator,
+    links: Links | None = None,
 ) -> None:
     """`loq` is the cell that holds the limit of quantitation."""
-    problem, diluted = fit.problem, answers.questions.diluted
-    found, origins = _rows_of(fit, answers)
+    fit, problem, answers = results.fit, results.problem, results.answers
+    diluted, (found, origins) = answers.questions.diluted, _rows_of(fit, answers)
     x, weight = problem.x[0], problem.weight_column
     if not (rows := row_count(live, len(origins))):
         return
@@ -49,14 +58,18 @@ def lay_out_samples(
     inputs += [weight.name] if weight else []
     percent = 100 * answers.questions.confidence
     bounds = [Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper")]
-    page.section(Message("workbook.invert" if live else "tables.inverses"), style="heading")
+    if links is None:
+        page.section(Message("workbook.invert" if live else "tables.inverses"), style="heading")
+    scatters = x.kind == "number" and any(len(origin.readings) > 1 for origin in origins)
+    cv_title = [Message("lab.cv_exported")] if scatters else []
     factor_title = [Message("lab.dilution")] if diluted else []
-    page.line(*inputs, *factor_title, x.name, *bounds, Message("tables.note"), style="header")
+    page.line(*inputs, *factor_title, x.name, *bounds, Message("tables.note"), *cv_title, style="header")
     top = page.next_row
     page.names[INVERSE] = Area(top, 0, rows, len(inputs))
     if diluted:
         page.names[DILUTION] = Area(top, len(inputs), rows)
-    on_working = _start_working(live, found) if live else []
+    roots = found.x / [origin.dilutions[0] for origin in origins]
+    on_working = _start_working(live, found.y, roots) if live else []
     weights = as_in_column(problem, found.weights, found.y)
     # Such a curve has no value below 0, so no interval goes there.
     floor = 0.0 if unbroken_around(fit.curve, x, np.array(x.extent[1:]))[0][0] == 0 else None
@@ -65,22 +78,28 @@ def lay_out_samples(
         cells = [Cell(None, style="input"), typed(problem.y, math.nan)]
         cells.append(Cell(float(answers.questions.readings), style="input"))
         values: list[Value] = [""] * 4
-        factor = 1.0
+        factor, scatter = Cell(1.0, style="input"), []
         if asked := index < len(found):
-            cells, factor = _sample_cells(fit, found, index, origins[index]), origins[index].dilutions[0]
-            values = [factor * float(column[index]) for column in (found.x, *found.interval)]
-            values.append(_note(found, index, origins[index]))
+            origin = origins[index]
+            cells = _sample_cells(fit, found, index, origin, links)
+            factor = linked(
+                replace(factor, value=origin.dilutions[0]),
+                links.mean("dilution", origin.rows) if links else None,
+            )
+            values = [float(column[index]) for column in (found.x, *found.interval)]
+            values.append(_note(found, index, origin))
+            scatter = _scatter(origin) if scatters else []
         if weight:
             cells.append(typed(weight, weights[index] if asked else math.nan))
         times = f"*{Area(page.next_row, len(cells))}" if diluted else ""
-        cells += [Cell(factor, style="input")] if diluted else []
+        cells += [factor] if diluted else []
         formulas: list[str] | list[None] = [None] * 4
         if live and (index < MOST_LIVE or not asked):
-            exported = (found.y[index], found.x[index]) if asked and np.isfinite(found.x[index]) else None
+            exported = (found.y[index], roots[index]) if asked and np.isfinite(roots[index]) else None
             stored = on_working[index] if asked else []
             formulas = _formulas(page, live, exported, stored, _Finish(times, floor, loq), t)
-        results = (result(x, *pair) for pair in zip(values[:-1], formulas, strict=False))
-        page.line(*cells, *results, Cell(values[-1], formulas[-1]))
+        answered = (result(x, *pair) for pair in zip(values[:-1], formulas, strict=False))
+        page.line(*cells, *answered, Cell(values[-1], formulas[-1]), *scatter)
     note_limits(page, len(found))
     if problem.model.family in ("polynomial", "formula"):
         page.note(Message("workbook.one_root"))
@@ -100,47 +119,56 @@ class _Finish:
 
 
 def _rows_of(fit: Fit, answers: Answers) -> tuple[Inverses, list[Origin]]:
-    """A row for each sample; with dilutions, for each reading, since each is multiplied before the mean."""
-    names = distinct_names(answers.inverse_origins)
-    origins = [replace(o, name=name) for o, name in zip(answers.inverse_origins, names, strict=True)]
-    if answers.each_reading is None or not answers.questions.diluted:
-        return answers.inverses or invert_at(fit, np.empty(0)), origins
-    found, marks = answers.each_reading
-    each = ((origin, factor) for origin in origins for factor in origin.dilutions)
-    return found, [
-        replace(origin, readings=(), dilutions=(factor,), marks=own)
-        for (origin, factor), own in zip(each, marks, strict=True)
-    ]
+    """A row for each sample at each of its dilutions."""
+    samples, names = answers.inverse_origins, distinct_names(answers.inverse_origins)
+    found, origins = answers.portions or (answers.inverses or invert_at(fit, np.empty(0)), samples)
+    each = (name for sample, name in zip(samples, names, strict=True) for _ in set(sample.dilutions))
+    return found, [replace(origin, name=name) for origin, name in zip(origins, each, strict=True)]
 
 
 def _means(page: Page, fit: Fit, answers: Answers, first: Area) -> None:
-    """`first` is the first reading's result."""
+    """`first` is the first row's result."""
     found, row, x = answers.inverses, first.row, fit.problem.x[0]
     assert found is not None
     origins = answers.inverse_origins
     for index, (origin, name) in enumerate(zip(origins, distinct_names(origins), strict=True)):
-        cells = Area(row, first.column, len(origin.readings))
+        cells, counts = (Area(row, column, len(set(origin.dilutions))) for column in (first.column, 2))
         row += cells.height
+        mean = f"SUM(IF(ISNUMBER({cells}),{cells}*{counts}))/SUM(ISNUMBER({cells})*{counts})"
+        cv = f"100*STDEV({cells})/ABS(AVERAGE({cells}))" if cells.height == len(origin.readings) else None
         note = Message("lab.interval_exported")
         if origin.marks:
             note = Message("lab.marks_exported", marks=[Message(f"lab.{mark}") for mark in origin.marks])
         page.line(
             name or None,
-            result(x, float(found.x[index]), f"AVERAGE({cells})"),
-            Cell(origin.cv, f"100*STDEV({cells})/ABS(AVERAGE({cells}))", decimals=1),
+            result(x, float(found.x[index]), mean),
+            Cell(origin.cv, cv, decimals=1),
             *(result(x, float(end[index]), None) for end in found.interval),
             Cell(note, style="aside"),
         )
 
 
-def _sample_cells(fit: Fit, found: Inverses, index: int, origin: Origin) -> list[Cell]:
+def _sample_cells(fit: Fit, found: Inverses, index: int, origin: Origin, links: Links | None) -> list[Cell]:
     """Replicates stay in sight, as the arguments of their mean."""
     name = origin.name or (Message("workbook.from_row", row=origin.rows[0]) if origin.rows else None)
-    mean = None
-    if 1 < len(origin.readings) <= _MOST_ARGUMENTS:
+    mean, several = None, len(origin.readings) > 1
+    if several and len(origin.readings) <= _MOST_ARGUMENTS:
         mean = f"AVERAGE({','.join(map(in_full, origin.readings))})"
-    count = Cell(float(found.readings[index]), style="input")
-    return [Cell(name, style="input"), typed(fit.problem.y, found.y[index], mean), count]
+    reading, count = (
+        typed(fit.problem.y, found.y[index], mean),
+        Cell(float(found.readings[index]), style="input"),
+    )
+    if links is None or not origin.rows:
+        return [Cell(name, style="input"), reading, count]
+    counted = links.count(origin.rows) if several else None
+    return [Cell(name), linked(reading, links.mean("y", origin.rows)), linked(count, counted)]
+
+
+def _scatter(origin: Origin) -> list[Cell]:
+    if len(origin.readings) == 1:
+        return []
+    disagree = Message("lab.disagree") if "disagree" in origin.marks else None
+    return [Cell(origin.cv, decimals=1), Cell(disagree, style="aside")]
 
 
 def _note(found: Inverses, index: int, origin: Origin) -> Value:
@@ -151,12 +179,12 @@ def _note(found: Inverses, index: int, origin: Origin) -> Value:
     return Message("tables.unbounded") if found.flat[index] else ""
 
 
-def _start_working(live: LiveFit, found: Inverses) -> list[list[float]]:
+def _start_working(live: LiveFit, y: Floats, roots: Floats) -> list[list[float]]:
     """Writes the working's header, and gives what each live row of it will hold."""
     titles = ("tables.slope", "workbook.curve_variance", "workbook.slope_variance")
     live.working.section(Message("workbook.newton"), *newton.step_titles(live), *map(Message, titles))
-    y, curve, slope = found.y[:MOST_LIVE], live.fit.curve, live.fit.curve.slope()
-    path = newton.step_values(live, newton.start_values(live, y, found.x[:MOST_LIVE]), y)
+    y, curve, slope = y[:MOST_LIVE], live.fit.curve, live.fit.curve.slope()
+    path = newton.step_values(live, newton.start_values(live, y, roots[:MOST_LIVE]), y)
     root = path[-1:]
     columns = [*path, slope.mean_at(root), curve.spread(root) ** 2, slope.spread(root) ** 2]
     return [list(row) for row in zip(*columns, strict=True)]
@@ -197,12 +225,12 @@ def _formulas(
         f'IF({flat},{text_literal(t("tables.unbounded"))},"")',
     )
     tests = (
-        f"{last}>MAX(data_x)",
+        f"{last}>MAX({live.x})",
         finish.loq and f"AND(ISNUMBER({finish.loq}),{last}<{finish.loq})",
-        f"{last}<MIN(data_x)",
+        f"{last}<MIN({live.x})",
     )
     for mark, test in reversed([*zip(_MARKS, tests, strict=True)]):
         note = f"IF({test},{text_literal(t(f'lab.{mark}'))},{note})" if test else note
-    settled = newton.settled_formula(before, last)
+    settled = newton.settled_formula(live, before, last)
     choices = [*((formula, DASH) for formula in results), (note, not_found)]
     return [f'IF(ISNUMBER({y}),IF({settled},{formula},{otherwise}),"")' for formula, otherwise in choices]

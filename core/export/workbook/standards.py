@@ -7,7 +7,7 @@ from ...base.messages import Message
 from ...fitting.fit import Fit
 from ...sheets.cells import Area, Cell, Value
 from . import newton
-from .answer_cells import DASH, MOST_LIVE, result, working_line
+from .answer_cells import MOST_LIVE, result
 from .book import Page
 from .data_sheet import kind_of
 from .live_fit import LiveFit
@@ -15,16 +15,14 @@ from .live_fit import LiveFit
 _SPARE_ROWS = 20
 
 
-def standards_page(name: str, fit: Fit, live: LiveFit | None, status: Cell) -> Page:
-    page, count = Page(name, guarded=True), min(fit.n, MOST_LIVE)
-    x, y, room = fit.problem.x[0], fit.problem.y, count + (_SPARE_ROWS if live and fit.n <= MOST_LIVE else 0)
-    page.line(Message("tables.recoveries"), style="title")
-    page.status(status)
-    page.start_arrays()
-    page.note(Message("use.recovery"))
+def lay_out_standards(page: Page, fit: Fit, live: LiveFit | None) -> list[str]:
+    """Gives the ranges of the known and the back-calculated x, where those are live and complete."""
+    x, y, count = fit.problem.x[0], fit.problem.y, min(fit.n, MOST_LIVE)
+    room = count + (_SPARE_ROWS if live and fit.n <= MOST_LIVE else 0)
     page.note(Message("workbook.standards_room", room=room) if live else Message("workbook.exported"))
     titles = (x.name, y.name, Message("tables.back_calculated"), Message("tables.recovery"))
-    page.section(Message("workbook.number"), *titles)
+    page.line(Message("workbook.number"), *titles, style="header")
+    top = page.next_row
     known, readings = x.values[:count], y.values[:count]
     columns = (np.arange(1.0, count + 1), known, readings, *recoveries(fit, np.arange(count)))
     if live:
@@ -42,20 +40,18 @@ def standards_page(name: str, fit: Fit, live: LiveFit | None, status: Cell) -> P
             result(x, values[3], formulas[3]),
             Cell(values[4], formulas[4], decimals=1),
         )
-    return page
+    return [page.far(Area(top, at, room)) for at in (1, 3)] if live and count == fit.n else []
 
 
 def _formulas(page: Page, live: LiveFit, place: int, stored: list[float]) -> list[str | None]:
     number, x, y, back = (page.far(Area(page.next_row, column)) for column in range(4))
-    steps = newton.step_formulas(live, x, y)
-    *_, before, last = working_line(live.working, f"ISNUMBER({number})", steps, stored)
     formulas = (
-        f"INDEX(data_x,{number})",
-        f"INDEX(data_y,{number})",
-        f"IF({newton.settled_formula(before, last)},{last},{DASH})",
+        f"INDEX({live.x},{number})",
+        f"INDEX({live.y},{number})",
+        newton.root_formula(live, x, y, stored),
         f"100*{back}/{x}",
     )
     return [
-        f'IF({place}>ROWS(data_y),"",{place})',
+        f'IF({place}>ROWS({live.y}),"",{place})',
         *(f'IF({number}="","",{formula})' for formula in formulas),
     ]

@@ -25,7 +25,7 @@ def lay_out_stock(page: Page, results: Results, live: LiveFit | None) -> None:
 
     forecast_sd = None
     if live:
-        fitted = live.on_y_scale(live.at(live.mean, live.data.source.ranges))
+        fitted = live.on_y_scale(live.at(live.mean, live.ranges))
         forecast_sd = f"SQRT(SUM((data_y-({fitted}))^2)/{live.sums.df})"
     less = line("tables.with_forecast", Cell(stock.forecast_sd, forecast_sd), stock.with_forecast)
     more = line("tables.without_forecast", Cell(stock.plain_sd, "STDEV(data_y)"), stock.without_forecast)

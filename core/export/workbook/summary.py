@@ -59,7 +59,7 @@ def lay_out_summary(
         page.note(Message("workbook.from_solver"))
     lay_out_predictions(page, fit, live, results.answers, t)
     if problem.invertible:
-        lay_out_samples(page, fit, live, results.answers, loq, t)
+        lay_out_samples(page, results, live, loq, t)
     lay_out_stock(page, results, live)
     lay_out_statistics(page, fit, live, results.analysis.confidence)
 

@@ -1,0 +1,35 @@
+"""The limits of detection and of quantitation as formulas, with the σ that they rest on."""
+
+import math
+
+import numpy as np
+
+from ...answers.limits import Source
+from ...base.display import in_full
+from ...base.messages import Message
+from . import newton
+from .live_fit import LiveFit
+
+
+def sigma_formula(live: LiveFit, source: Source) -> str:
+    if source == "residual_sd":
+        return live.sums.sigma
+    if source == "blanks":
+        return f"STDEV(IF({live.x}=0,{live.y}))"
+    lowest = f"{live.x}=MIN({live.x})"
+    in_y = f"*AVERAGE(IF({lowest},ABS({live.y})))" if live.fit.curve.logarithmic else ""
+    return f"{live.sums.scale}*SQRT(AVERAGE(IF({lowest},1/({live.weights})))){in_y}"
+
+
+def limit_formula(live: LiveFit, move: str, title: Message, exported: float) -> str | None:
+    """The x at which the curve has moved so far from its value at 0."""
+    if live.problem.is_line:
+        return f"{move}/ABS({live.coefficients[-1]})"
+    blank, at_limit = live.fit.curve.at([np.array([0.0, exported])]).tolist()
+    if not math.isfinite(exported):
+        return None
+    # Excel has no value for LN(0), or for 0 to a negative power, where the curve still has a limit.
+    at_zero = f"IFERROR({live.on_y_scale(live.at(live.mean, {'x': '0'}))},{in_full(blank)})"
+    live.working.section(title, *newton.step_titles(live))
+    y = live.working.formula("y", f"{at_zero}{'+' if at_limit > blank else '-'}{move}", at_limit)
+    return newton.root_formula(live, in_full(exported), y, newton.path_from(live, exported, at_limit))
