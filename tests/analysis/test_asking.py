@@ -49,7 +49,7 @@ def test_forecasts_of_a_series_that_ends_early_stand_under_their_own_periods():
 
 
 def test_a_diluted_samples_mean_keeps_its_marks_in_the_workbook():
-    text = b"sample,conc,signal,dil\nS1,1,2,1\nS2,2,4.1,1\nS3,4,7.9,1\nP,,20,5\nP,,20.2,5\n"
+    text = b"sample,conc,signal,dil\nS1,1,2,1\nS2,2,4.1,1\nS3,4,7.9,1\nP,,20,5\nP,,10.1,10\n"
     results = run(*open_table(text, {"x": ("conc",), "y": ("signal",), "dilution": "dil"}))
     cells = (
         cell
