@@ -22,6 +22,7 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 LOG = PROJECT / "setup.log"
 # What was set up, and for which folder and Python. It is empty while a set-up is under way.
 STAMP = VENV / "sixfit-setup.txt"
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 BEGAN = time.monotonic()
 
 
@@ -38,11 +39,10 @@ def main(arguments: list[str]) -> int:
     except (OSError, sqlite3.Error) as error:
         say("cannot_write", folder=PROJECT, cause=error)
         return 1
+    command = [str(PROGRAMS / "sixfit"), *arguments]
     if testing:
         os.chdir(PROJECT)
-    command = (
-        [str(PYTHON), "-m", "pytest", *arguments[1:]] if testing else [str(PROGRAMS / "sixfit"), *arguments]
-    )
+        command = [str(PYTHON), "-m", "pytest", *IN_PARALLEL, *arguments[1:]]
     if os.name == "posix":
         os.execv(command[0], command)
     return subprocess.call(command)
