@@ -16,7 +16,7 @@ Run = tuple[str, bool]
 
 UNDEFINED = "–"
 SECONDS_A_DAY = 86_400
-_LAST_SERIAL = 2_958_465  # 9999-12-31
+LAST_SERIAL = 2_958_465  # 9999-12-31
 
 
 def rounded(value: float | Decimal | None, digits: int = 5, *, grouped: bool = False) -> str:
@@ -55,7 +55,7 @@ def shown(value: float | None, kind: Kind, digits: int = 7) -> str:
     if kind == "time":
         minutes, seconds = divmod(round(abs(value) * SECONDS_A_DAY), 60)
         return f"{'-' if value < 0 else ''}{minutes // 60}:{minutes % 60:02d}:{seconds:02d}"
-    if kind in CALENDAR_KINDS and -600_000 < value < _LAST_SERIAL:
+    if kind in CALENDAR_KINDS and -600_000 < value < LAST_SERIAL:
         moment = moment_of(value)
         if kind == "datetime":
             return moment.isoformat(" ", "milliseconds" if moment.microsecond else "seconds")

@@ -7,22 +7,18 @@ from ..base.messages import Language, Message, Translator
 from ..base.notices import Cure, Notice
 from ..base.tabular import Tabular
 from ..present.many import overview, sections_of_all, series_table
-from ..present.tables import left_out_table
-from .terminal import readable, text_for_terminal
-
-_SKIPPED_SHOWN = 20
+from .terminal import left_out_parts, readable, text_for_terminal
 
 
 def readable_many(results: Results, language: Language, decimal: str) -> str:
     """The list of all, and after it the series that was opened by name."""
     t, name, notices = Translator(language), results.analysis.series, results.notices_of_all
-    left_out = left_out_table(results.fits.whole, _SKIPPED_SHOWN)
     parts: list[Tabular | Message | str | None] = [
         overview(results),
         "\n".join(f"! {with_options(notice, language)}" for notice in notices if notice.level != "remark"),
         results.listing.many.difference,
         series_table(results, brief=True),
-        *([left_out, left_out.cut_note] if left_out.rows else []),
+        *left_out_parts(results.fits.whole),
         *(part for section in sections_of_all(results) for part in section.parts(None)),
         "\n".join(with_options(notice, language) for notice in notices if notice.level == "remark"),
     ]

@@ -14,6 +14,7 @@ from ..present.sections import sections_of
 from ..present.spelling import formula_with
 from ..present.tables import left_out_table, method_remarks, methods_table
 from ..problem.account import left_out_count, summary
+from ..problem.posing import Problem
 
 _SKIPPED_SHOWN = 20
 
@@ -37,11 +38,18 @@ def readable(results: Results, language: Language, decimal: str) -> str:
         copied.helper.delimited(language, decimal=decimal) if copied.helper else "",  # with every digit
         "\n".join(with_options(notice, language) for notice in results.remarks),
     ]
-    if count := left_out_count(problem):
-        parts.append(left_out_table(problem, _SKIPPED_SHOWN))
-        parts += [t("command.more_rows", count=count - _SKIPPED_SHOWN)] if count > _SKIPPED_SHOWN else []
+    parts += left_out_parts(problem)
     parts += [part for section in sections_of(results) for part in section.parts(None)]
     return printable("\n\n".join(text_for_terminal(part, t) for part in parts if part) + "\n")
+
+
+def left_out_parts(problem: Problem) -> list[Tabular | Message]:
+    if not (count := left_out_count(problem)):
+        return []
+    table = left_out_table(problem, _SKIPPED_SHOWN)
+    if count <= _SKIPPED_SHOWN:
+        return [table]
+    return [table, Message("command.more_rows", count=count - _SKIPPED_SHOWN)]
 
 
 def text_for_terminal(part: Tabular | Message | str, t: Translator) -> str:

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ..base.display import LAST_SERIAL
 from ..base.serials import moments_of
 
 MONTH, MONTH_OF_COUNT, QUARTER, WEEKDAY = "#month", "#month_of_count", "#quarter", "#weekday"
-_LAST_SERIAL = 2_958_465
 _CYCLE = 146_097  # days
 
 
 def _month(serials: Any) -> Any:
-    dated = np.abs(serials) <= _LAST_SERIAL
+    dated = np.abs(serials) <= LAST_SERIAL
     return np.where(dated, _months()[np.floor(np.where(dated, serials, 0)).astype(np.int64) % _CYCLE], np.nan)
 
 

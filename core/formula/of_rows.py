@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..base.display import LAST_SERIAL
 from ..base.errors import InputError
 from ..base.serials import days_of, moments_of
 from .parser import Parser, source_of
 from .tokens import Token, plain, tokens
 from .tree import Name, Node
-
-_LAST_SERIAL = 2_958_465
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +70,7 @@ def _date(year: Any, month: Any, day: Any) -> Any:
 
 def _part_of_date(part: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def compute(serial: Any) -> Any:
-        known = (serial >= 0) & (serial <= _LAST_SERIAL)
+        known = (serial >= 0) & (serial <= LAST_SERIAL)
         return np.where(known, part(moments_of(np.where(known, serial, 0.0))), np.nan)
 
     return compute

@@ -4,7 +4,7 @@ from itertools import islice
 
 from xlsxwriter.utility import quote_sheetname
 
-from ...base.display import CALENDAR_KINDS, Kind, column_letter
+from ...base.display import CALENDAR_KINDS, LAST_SERIAL, Kind, column_letter
 from ...base.messages import Translator
 from ...problem.account import left_out_count, left_out_rows
 from ...problem.data import Variable
@@ -17,7 +17,7 @@ from .calculations import Calculations
 _SPARE_ROWS = 1000
 _LISTED_AT_MOST = 50_000
 _LISTED_BESIDE_DATA = 8
-_FIRST_TRUE_DATE, _LAST_DATE = 61, 2_958_465  # 1900-03-01 and 9999-12-31
+_FIRST_TRUE_DATE = 61  # 1900-03-01
 _WORKING_TOP = 2  # below a method's title and the state of the data
 
 
@@ -110,7 +110,7 @@ def _printable(text: str) -> str:
 def kind_of(variable: Variable) -> Kind:
     """The column's kind, unless Excel would show #### or another day for some of its values."""
     low, high = variable.extent
-    if variable.kind in CALENDAR_KINDS and not _FIRST_TRUE_DATE <= low <= high <= _LAST_DATE:
+    if variable.kind in CALENDAR_KINDS and not _FIRST_TRUE_DATE <= low <= high <= LAST_SERIAL:
         return "number"
     return "number" if variable.kind == "time" and low < 0 else variable.kind
 
