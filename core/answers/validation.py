@@ -116,8 +116,9 @@ def controls(fit: Fit, typed: Sequence[tuple[float, float]] = ()) -> list[Level]
 
 
 def control_notices(fit: Fit) -> list[Notice]:
-    if not (rows := fit.problem.data.rows[fit.problem.controls].tolist()):
+    if not len(fit.problem.controls):
         return []
+    rows = fit.problem.data.rows[fit.problem.controls].tolist()
     return [
         Notice("lab.controls_apart", Cure("lab.fit_controls", fit_controls=True), level="remark", rows=rows)
     ]

@@ -10,7 +10,6 @@ from ..formula import Call, Node, derivative, evaluate
 from ..formula.printing import OF_ANGLES
 from ..formula.tree import walk
 from ..problem.model import x_symbols
-from ..problem.posing import on_rows
 
 _LARGE_ANGLE = 2.0**24  # Excel stops at 2²⁷, and later rows and forecasts need room
 
@@ -75,7 +74,11 @@ class Curve:
 
 
 def values_at(tree: Node, x: Sequence[Floats]) -> Floats:
-    return on_rows(tree, _by_symbol(x), len(x[0]))
+    """In blocks, so that the tree's intermediate results take no long arrays."""
+    values = np.empty(x[0].shape)
+    for block in blocks(len(values)):
+        values[block] = evaluate(tree, _by_symbol([column[block] for column in x]))
+    return values
 
 
 def _by_symbol(x: Sequence[Floats]) -> dict[str, Floats]:

@@ -111,8 +111,8 @@ class Diagnosis:
 def diagnose(fit: Fit) -> Diagnosis:
     """Residuals, leverages and influence, and plain sentences on whatever is wrong with them."""
     scaled, leverage, inflation = scaled_residuals(fit), leverages(fit), variance_inflation(fit)
+    checked = readable(fit, scaled, leverage)
     standard = standardised(scaled, leverage)
     vif = tuple((fit.problem.unknowns[j], factor) for j, factor in inflation.items())
-    checked = readable(fit, scaled, leverage)
-    findings = findings_of(fit, scaled, leverage, standard, inflation) if checked else ()
+    findings = findings_of(fit, leverage, standard, inflation) if checked else ()
     return Diagnosis(findings, checked, vif, fit, leverage, standard)

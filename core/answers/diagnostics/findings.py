@@ -31,13 +31,13 @@ class _Patterns:
 
 
 def findings_of(
-    fit: Fit, scaled: Floats, leverage: Floats, standard: Floats, inflation: Mapping[int, float]
+    fit: Fit, leverage: Floats, standard: Floats, inflation: Mapping[int, float]
 ) -> tuple[Message, ...]:
     sample = sample_of(fit)
     outliers = outliers_in(fit, standard, sample)
     deciding = deciding_row(fit, leverage, standard, outliers)
     rest = sample.only(np.isin(sample.indices, outliers, invert=True)) if len(outliers) else sample
-    apart = apart_from_neighbours(axis_of(fit), scaled, outliers, rest)
+    apart = apart_from_neighbours(fit, axis_of(fit), outliers, rest)
     # Outliers that are like their neighbours are themselves a sign of uneven scatter.
     found = _patterns(fit, rest, 10 * LEVEL if len(outliers) > len(apart) == 0 else LEVEL)
     excused = rest.extended(found.bend.directions) if found.bend else rest
@@ -47,7 +47,7 @@ def findings_of(
         return tuple(filter(None, [_fan(fit, fan), _collinear(fit, inflation)]))
     if found.bend and len(fit.problem.x) > 1:
         bent_axis = (*fit.problem.x_values, fit.fitted)[found.bend.place]
-        apart = apart_from_neighbours(bent_axis, scaled, outliers, rest)
+        apart = apart_from_neighbours(fit, bent_axis, outliers, rest)
     if found.bend or found.fan:
         outliers = apart
         deciding = deciding_row(fit, leverage, standard, outliers)

@@ -5,7 +5,7 @@ from decimal import localcontext
 
 import numpy as np
 
-from ...base.arrays import Floats, Integers
+from ...base.arrays import Floats, Integers, blocks
 from ...fitting.fit import Fit
 
 # Within this of 1, a row is fitted exactly whatever its y, and its residual is only rounding.
@@ -29,10 +29,12 @@ def scaled_residuals(fit: Fit, rows: Integers | slice = slice(None)) -> Floats:
 
 @np.errstate(all="ignore")
 def standardised(scaled: Floats, leverage: Floats) -> Floats:
-    """Each residual in units of its own standard deviation."""
-    room = 1 - leverage
-    room[room < _FULL_LEVERAGE] = np.nan
-    return np.divide(scaled, np.sqrt(room, out=room), out=room)
+    """Each residual in units of its own standard deviation. The result takes `scaled`'s memory."""
+    for rows in blocks(len(scaled)):
+        room = 1 - leverage[rows]
+        room[room < _FULL_LEVERAGE] = np.nan
+        scaled[rows] /= np.sqrt(room)
+    return scaled
 
 
 @np.errstate(all="ignore")

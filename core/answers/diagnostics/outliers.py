@@ -7,6 +7,7 @@ import numpy as np
 from ...base.arrays import Floats, Integers, Mask
 from ...base.distributions import f_p_value, t_critical
 from ...fitting.fit import Fit
+from .influence import scaled_residuals
 from .patterns import FEWEST_DF, LEVEL
 from .sample import Sample
 
@@ -43,20 +44,22 @@ def outliers_in(fit: Fit, standard: Floats, sample: Sample) -> Integers:
     return found[np.argsort(-sizes, kind="stable")]
 
 
-def apart_from_neighbours(axis: Floats, scaled: Floats, suspects: Integers, rest: Sample) -> Integers:
+def apart_from_neighbours(fit: Fit, axis: Floats, suspects: Integers, rest: Sample) -> Integers:
     """The suspects that a bend or a widening scatter along the axis does not account for."""
     if not len(suspects):
         return suspects
     neighbours = rest.indices[np.argsort(axis[rest.indices])]
     width = min(max(len(neighbours) // 4, 6), 100, len(neighbours))
     starts = (axis[neighbours].searchsorted(axis[suspects]) - width // 2).clip(0, len(neighbours) - width)
-    windows = np.lib.stride_tricks.sliding_window_view(scaled[neighbours], width)
+    windows = np.lib.stride_tricks.sliding_window_view(scaled_residuals(fit, neighbours), width)
     distinct, which = np.unique(starts, return_inverse=True)
     centres, scatters = windows[distinct].mean(axis=1)[which], windows[distinct].std(axis=1, ddof=1)[which]
     # Past the last neighbours, a pattern can run on to any height.
     inside = (axis[neighbours[0]] <= axis[suspects]) & (axis[suspects] <= axis[neighbours[-1]])
     limit = max(_APART_FROM_NEIGHBOURS, t_critical(1 - LEVEL / len(axis), width - 1))
-    apart: Mask = np.abs(scaled[suspects] - centres) > np.where(inside, 1, 4) * limit * scatters
+    apart: Mask = (
+        np.abs(scaled_residuals(fit, suspects) - centres) > np.where(inside, 1, 4) * limit * scatters
+    )
     return suspects[apart]
 
 
