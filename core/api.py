@@ -15,7 +15,8 @@ from .base.arrays import Floats
 from .base.display import in_full
 from .base.errors import InputError
 from .fitting.each import Fits
-from .fitting.fit import Fit, fit_problem
+from .fitting.estimators import fit_problem
+from .fitting.fit import Fit
 from .problem.data import Data
 from .problem.groups import groups_by
 from .problem.intake import data_of, variable_of, variables_of

@@ -14,7 +14,8 @@ from ..base.messages import Language, Message
 from ..base.notices import LEVELS, Cure, Notice
 from ..fitting.copying import formula_to_copy
 from ..fitting.each import Fits
-from ..fitting.fit import Fit, Progress, fit_problem
+from ..fitting.estimators import Progress, fit_problem
+from ..fitting.fit import Fit
 from ..fitting.shared import SHARE_NOTHING
 from ..methods.comparison import Comparison
 from ..methods.referee import MethodResult

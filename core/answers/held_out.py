@@ -6,7 +6,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Mask, finite
 from ..base.errors import InputError
-from ..fitting.fit import Fit, fit_problem
+from ..fitting.estimators import fit_problem
+from ..fitting.fit import Fit
 from ..problem.groups import arrays_of
 from ..problem.model import Model
 from ..problem.posing import Problem, pose

@@ -7,7 +7,8 @@ from statistics import NormalDist
 
 from ..base.distributions import checked_level
 from ..base.errors import InputError
-from ..fitting.fit import WIDE, Fit, sum_of_squares, variation_of
+from ..fitting.fit import Fit
+from ..fitting.wide import WIDE, sum_of_squares, variation_of
 
 
 @dataclass(frozen=True)

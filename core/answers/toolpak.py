@@ -9,8 +9,9 @@ from ..base.display import rounded
 from ..base.distributions import checked_level, f_p_value, t_p_value
 from ..base.messages import Message
 from ..base.tabular import Cell, Tabular
-from ..fitting.fit import WIDE, Fit, real
+from ..fitting.fit import Fit
 from ..fitting.notes import r_squared_remark
+from ..fitting.wide import WIDE, real
 
 _UNDEFINED = Decimal("NaN")
 

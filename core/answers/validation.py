@@ -11,7 +11,8 @@ from ..base.distributions import f_p_value
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
-from ..fitting.fit import Fit, fit_problem
+from ..fitting.estimators import fit_problem
+from ..fitting.fit import Fit
 from ..problem.model import WEIGHT_RULES
 from ..problem.posing import pose
 from .inversion import back_calculated

@@ -8,7 +8,9 @@ from ..base.messages import Message
 from ..problem.centres import direct_formula
 from ..problem.model import Model
 from ..problem.posing import Problem, pose
-from .fit import WIDE, Fit, fit_problem, real, sum_of_squares
+from .estimators import fit_problem
+from .fit import Fit
+from .wide import WIDE, real, sum_of_squares
 
 TRENDLINE_TYPES = ("linear", "poly2", "poly3", "exp", "log", "power")
 # Fitting y itself is worth showing when it cuts the typical error by this share.

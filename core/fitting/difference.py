@@ -10,7 +10,8 @@ from ..base.arrays import finite
 from ..base.distributions import f_p_value
 from ..problem.categories import by_column
 from .exact.solution import orthogonalise
-from .fit import WIDE, Fit
+from .fit import Fit
+from .wide import WIDE
 
 LEVEL = 0.05
 

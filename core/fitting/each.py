@@ -15,8 +15,9 @@ from ..problem.groups import Groups, arrays_of
 from ..problem.model import Model
 from ..problem.posing import Problem, pose, unchecked
 from .difference import FTest, f_test
+from .estimators import Progress, fit_problem
 from .exact.sweep import solve_groups
-from .fit import Fit, Progress, fit_problem
+from .fit import Fit
 from .shared import fit_jointly, shared_terms
 
 if TYPE_CHECKING:

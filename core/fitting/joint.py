@@ -18,7 +18,8 @@ from ..base.messages import Message
 from ..formula import derivative
 from ..problem.model import formula_tree
 from ..problem.posing import on_rows
-from .fit import Fit, fit_at
+from .estimators import fit_at
+from .fit import Fit
 from .walk import Trial, Walk, first_step
 
 _MOST_STEPS = 400

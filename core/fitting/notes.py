@@ -14,7 +14,8 @@ from ..excel.labels import label_of
 from ..formula import names, to_excel
 from ..problem.posing import Problem
 from .equation import equation, plain
-from .fit import WIDE, Fit, real
+from .fit import Fit
+from .wide import WIDE, real
 
 DAYS_A_YEAR = 365.25
 _NO_SUBTRACTION = Cure("verdict.do_not_subtract", subtract=())

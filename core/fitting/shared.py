@@ -8,9 +8,12 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.notices import Cure
 from ..problem.posing import Problem
+from .estimators import fit_of
 from .exact.solution import orthogonalise, restated
-from .fit import WIDE, Fit, fit_of, pooled
+from .fit import Fit
 from .joint import joint_minimum
+from .statistics import pooled
+from .wide import WIDE
 
 SHARE_NOTHING = Cure("many.cure_share_nothing", share=())
 

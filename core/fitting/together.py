@@ -14,7 +14,8 @@ from ..formula import derivative, evaluate
 from ..formula.logic import COMPARISONS
 from ..problem.model import formula_tree
 from ..problem.posing import Problem
-from .fit import Fit, fit_at
+from .estimators import fit_at
+from .fit import Fit
 from .nonlinear.convergence import linearised
 from .nonlinear.curve import WAVES, Curve
 from .nonlinear.guesses import Guesses

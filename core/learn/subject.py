@@ -12,7 +12,7 @@ from ..base.arrays import Floats
 from ..base.display import CALENDAR_KINDS, shown
 from ..base.messages import Message
 from ..fitting.alternatives import on_plain_x
-from ..fitting.fit import fit_problem
+from ..fitting.estimators import fit_problem
 from ..methods.comparison import Comparison, compare_methods
 from ..problem.centres import centre_of
 from ..problem.intake import data_of

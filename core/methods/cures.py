@@ -11,7 +11,8 @@ from ..base.display import CALENDAR_KINDS, in_full, rounded, shown
 from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure
-from ..fitting.fit import Fit, fit_problem
+from ..fitting.estimators import fit_problem
+from ..fitting.fit import Fit
 from ..formula import Name, Number, substitute, subtract, to_excel
 from ..problem.centres import centre_of
 from ..problem.data import Data, Variable

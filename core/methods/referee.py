@@ -12,7 +12,9 @@ from ..base.arrays import Floats, evenly_spaced
 from ..base.messages import Language, Message
 from ..excel.labels import Label
 from ..fitting.curve import values_at
-from ..fitting.fit import WIDE, Fit, Numbers, reported, sum_of_squares
+from ..fitting.fit import Fit, Numbers
+from ..fitting.statistics import reported
+from ..fitting.wide import WIDE, sum_of_squares
 from ..formula import substitute
 from ..problem.model import formula_tree
 from ..problem.posing import Problem

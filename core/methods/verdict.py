@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..base.display import rounded
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
-from ..fitting.fit import WIDE, Fit
+from ..fitting.fit import Fit
+from ..fitting.wide import WIDE
 from ..formula import Name, Number, power
 from ..problem.centres import centre_of
 from ..problem.data import Variable

@@ -8,7 +8,8 @@ import numpy as np
 from ..base.arrays import Floats, Integers, Mask
 from ..base.errors import InputError
 from ..base.messages import Message
-from ..fitting.fit import Fit, fit_problem
+from ..fitting.estimators import fit_problem
+from ..fitting.fit import Fit
 from ..problem.data import Data, Variable
 from ..problem.model import Model
 from ..problem.posing import Problem, pose

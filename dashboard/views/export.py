@@ -11,7 +11,7 @@ from sixfit.base.errors import InputError
 from sixfit.base.messages import Message
 from sixfit.export.pictures import figure, png, svg
 from sixfit.export.report import report
-from sixfit.fitting.fit import Progress
+from sixfit.fitting.estimators import Progress
 
 from ..figure import show_settings
 from ..output import show_heading, show_notes

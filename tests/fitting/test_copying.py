@@ -13,7 +13,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, to_excel
 
 import sixfit
 from sixfit.fitting.copying import formula_to_copy
-from sixfit.fitting.fit import fit_problem
+from sixfit.fitting.estimators import fit_problem
 from sixfit.problem.choosing import choose
 from sixfit.problem.model import Model
 from sixfit.problem.posing import pose

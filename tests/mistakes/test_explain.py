@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from scipy.optimize import curve_fit, lsq_linear
 
 import sixfit
-from sixfit.fitting.fit import fit_problem
+from sixfit.fitting.estimators import fit_problem
 from sixfit.mistakes import explain
 from sixfit.problem.choosing import choose
 from sixfit.problem.model import Model

@@ -9,7 +9,8 @@ import numpy as np
 from ...base.arrays import Floats, Mask
 from ...base.errors import InputError
 from ...base.messages import Message
-from ...fitting.fit import Fit, Numbers, fit_problem
+from ...fitting.estimators import fit_problem
+from ...fitting.fit import Fit, Numbers
 from ...problem.data import Data, Variable
 from ...problem.model import Model
 from ...problem.posing import pose
