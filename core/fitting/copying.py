@@ -12,7 +12,7 @@ from ..base.tabular import Tabular
 from ..formula import Number, subtract, to_excel
 from ..formula.of_rows import quoted
 from ..problem.calculated import Calculated
-from ..problem.conversions import converted, counted, days_behind
+from ..problem.conversions import converted, counted, days_behind, file_width
 from ..problem.data import Data, Variable
 from ..problem.model import x_symbols
 from ..problem.parts import Part
@@ -142,8 +142,7 @@ def _usable(fit: Fit, x: list[str | None]) -> str | None:
 
 def _with_helper(fit: Fit, place: _Place) -> FormulaToCopy:
     """The helper goes past every cell in use. Until it is there, the formula gives #N/A and no number."""
-    x, sheet = place.data.x, place.table.sheet
-    free = sheet.top + sheet.height if place.across else sheet.left + sheet.width
+    x, free = place.data.x, file_width(place.table)
     cells = [place.address(free + index) for index in range(len(x))]
     curve = _on_own_sheet(fit, cells).removeprefix("=")
     values = np.array([place.by_row(variable) for variable in x])

@@ -14,6 +14,7 @@ from ..base.arrays import Floats, Integers, Mask, evenly_spaced
 from ..base.display import CALENDAR_KINDS
 from ..base.serials import days_of, moments_of
 from ..formula import Name, Number, add, multiply, to_excel
+from ..formula.of_rows import quoted
 
 if TYPE_CHECKING:
     from ..reading import Column, Table
@@ -164,11 +165,11 @@ def _from_text(column: "Column", cell: str, texts: list[str], values: Floats, pa
     for old, new in spelling.items():
         if any(old in text for text in texts):
             texts = [text.replace(old, new) for text in texts]
-            literal = _LOCAL_POINT if new == "." else _quoted(new)
-            formula, substitutions = f"SUBSTITUTE({formula},{_quoted(old)},{literal})", substitutions + 1
+            literal = _LOCAL_POINT if new == "." else quoted(new)
+            formula, substitutions = f"SUBSTITUTE({formula},{quoted(old)},{literal})", substitutions + 1
     if column.kind == "month":
         day = "1" if texts[0].endswith("-") else "-1"
-        formula, texts = f"{formula}&{_quoted(day)}", [text + day for text in texts]
+        formula, texts = f"{formula}&{quoted(day)}", [text + day for text in texts]
     try:
         found = [_moment_value(text) if dated else _number_value(text) for text in texts]
     except ValueError:
@@ -205,7 +206,3 @@ def _moment_value(text: str) -> float:
 
 def _serials(moments: Sequence[datetime]) -> Floats:
     return days_of(np.array(moments, "M8[s]"))
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'

@@ -170,15 +170,13 @@ def design_of(model: Model, x_names: Sequence[str]) -> Design | None:
         subtract(Name(symbol), Number(amounts.get(name, 0.0)))
         for symbol, name in zip(x_symbols(len(x_names)), x_names, strict=True)
     ]
-    x, name = columns[0], x_names[0]
-    terms = {
-        "linear": [Term(*pair) for pair in zip(x_names, columns, strict=True)],
-        "polynomial": [Term(name, x)]
-        + [Term(f"{name}^{k}", power(x, Number(float(k)))) for k in range(2, model.order + 1)],
-        "exp": [Term("b", x)],
-        "log": [Term("b", Call("LN", (x,)))],
-        "power": [Term("b", Call("LN", (x,)))],
-    }[model.family]
+    if model.family == "linear":
+        terms = list(map(Term, x_names, columns))
+    elif model.family == "polynomial":
+        names = [x_names[0], *(f"{x_names[0]}^{k}" for k in range(2, model.order + 1))]
+        terms = [Term(name, power(columns[0], Number(float(k)))) for k, name in enumerate(names, 1)]
+    else:
+        terms = [Term("b", columns[0] if model.family == "exp" else Call("LN", (columns[0],)))]
     offset = 0.0 if model.intercept_at is None else model.intercept_at
     if model.logarithmic and model.intercept_at is not None:
         offset = math.log(offset)

@@ -120,7 +120,7 @@ def _spread(limbs: Floats) -> None:
 
 
 def _add(limbs: Floats, wholes: Floats) -> None:
-    """Long addition of whole numbers that lie below the 53 bits which `limbs` hold."""
+    """Long addition to a float's limbs. `wholes` are below its last bit, so no sum here is rounded."""
     before = limbs.copy()
     limbs[0] += wholes
     for level in range(1, len(limbs)):

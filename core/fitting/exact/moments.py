@@ -31,6 +31,7 @@ def moments(
     """The sum for each product of two of `monomials`, keyed by that product, in the units of the columns."""
     monomials = _with_factors(monomials)
     fewer = _enough_to_multiply(monomials)
+    # Those come first, so that without weights the left factors are the top of the same array.
     right = _Stack([*fewer, *(monomial for monomial in monomials if monomial not in fewer)], columns, 0)
     left = _Stack(fewer, columns, weights.bits if weights else 0)
     if right.edges[-1] > _MOST_LIMBS:
