@@ -2,17 +2,17 @@
 // A duplicated tab gets a copy of it, so a lock tells which of the two is the owner.
 const KEY = "sixfit";
 
-const claim = (secret) =>
+const ask = (secret) =>
   new Promise((tell) => {
-    if (window.sixfitSecret === secret) return tell(true);
-    const hold = () => {
-      window.sixfitSecret = secret;
-      tell(true);
-      return new Promise(() => {});
-    };
-    // After a reload, the page that is closing may hold the lock for a moment longer.
-    navigator.locks.request(secret, { signal: AbortSignal.timeout(1500) }, hold).catch(() => tell(false));
+    const hold = () => new Promise(() => tell(true));
+    // A reloaded page is the owner, however long the page before it takes to close.
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    const patience = reloaded ? { steal: true } : { signal: AbortSignal.timeout(1500) };
+    navigator.locks.request(secret, patience, hold).catch(() => tell(false));
   });
+
+// Asked once, or a second asking would find the lock held by the first.
+const claim = (secret) => ((window.sixfitClaims ??= {})[secret] ??= ask(secret));
 
 export default async function ({ data, setTriggerValue }) {
   if (data.over) {

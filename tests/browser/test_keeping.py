@@ -53,6 +53,17 @@ def test_work_survives_a_reload_for_this_tab_alone_until_it_starts_over(visit):
     expect(driver.page.locator(".st-key-paste textarea")).to_have_value("")
 
 
+def test_work_survives_a_reload_while_the_page_before_still_holds_its_lock(visit):
+    driver = visit()
+    work(driver)
+    lingering = driver.page.context.new_page()
+    lingering.goto(f"{driver.page.url.rstrip('/')}/_stcore/health")
+    hold = "secret => { navigator.locks.request(secret, { steal: true }, () => new Promise(() => {})); }"
+    lingering.evaluate(hold, driver.page.evaluate("sessionStorage.sixfit"))
+    driver.page.reload()
+    assert_work_is_there(driver)
+
+
 def test_work_survives_the_end_of_its_session(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")
     with serving(tmp_path, (SIXFIT, "--port")) as (address, _):
