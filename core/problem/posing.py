@@ -52,6 +52,8 @@ class Problem:
     def excluded(self) -> Integers:
         """The indices into `data` of the rows that the user left out, one by one or by a filter."""
         data, unused = self.data, np.flatnonzero(~self.used)
+        if not len(unused):
+            return unused
         chosen = np.isin(data.rows[unused], list(self.left_out))
         if data.conditions:
             complete = np.all([np.isfinite(each.values[unused]) for each in (*data.x, data.y)], axis=0)
