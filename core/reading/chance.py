@@ -34,8 +34,7 @@ def chances(values: Floats, own: Floats, places: Floats) -> Floats:
     for index, column in enumerate(values.T):
         known = ~np.isnan(column)
         if known.sum() > 2:
-            width = np.maximum(places[known, index], _common_step(column[known]))
-            chance = _in_likeliest_light(column[known], width, values[known, :index])
+            chance = _in_likeliest_light(column[known], places[known, index], values[known, :index])
             # Data seldom have more decimals than the rest of their column.
             as_fine = np.searchsorted(np.sort(own[known, index]), places[known, index], "right") - 1
             found[known, index] = chance * np.minimum(1, (2 * as_fine + 0.3) / min(known.sum() - 1, 4))
@@ -45,8 +44,9 @@ def chances(values: Floats, own: Floats, places: Floats) -> Floats:
     return np.clip(np.nan_to_num(found, nan=1), 1e-12, 1)
 
 
-def _in_likeliest_light(column: Floats, width: Floats, earlier: Floats) -> Floats:
+def _in_likeliest_light(column: Floats, places: Floats, earlier: Floats) -> Floats:
     """By its size, by its step or ratio from either neighbour, or beside the column that it follows best."""
+    width = np.maximum(places, _common_step(column))
     lights = [(column, width)]
     others = [np.append(np.nan, column[:-1]), np.append(column[1:], np.nan)]
     lights += [(column - other, width) for other in others]
@@ -54,13 +54,31 @@ def _in_likeliest_light(column: Floats, width: Floats, earlier: Floats) -> Float
         centred = np.nan_to_num(earlier - np.nansum(earlier, axis=0) / (~np.isnan(earlier)).sum(axis=0))
         alike = np.abs((column - column.mean()) @ centred) / np.linalg.norm(centred, axis=0)
         others.append(partner := earlier[:, np.nan_to_num(alike).argmax()])
+        if _follows(column, places, partner):
+            return np.ones_like(column)
         slopes = np.diff(column) / np.diff(partner)
         if len(slopes := slopes[np.isfinite(slopes)]):
             lights.append((column - np.median(slopes) * partner, width))
     lights += [(column / other, width / np.abs(other)) for other in others]
     few = 2 if len(column) < 12 else 4
     repeating = _crowding(column, width, 1) / 5  # a replicate lies by one value, however far the next is
-    return np.asarray(np.max([repeating, *(_crowding(*light, few) for light in lights)], axis=0))
+    crowded = [_crowding(*light, few) for light in lights]
+    return np.asarray(np.max([repeating, _as_set_levels(column) * (not earlier.shape[1]), *crowded], axis=0))
+
+
+def _follows(column: Floats, places: Floats, partner: Floats) -> bool:
+    """Whether a line through `partner` gives every value. Such columns match together, as one witness."""
+    x, y = partner - partner.mean(), column - column.mean()
+    return bool((np.abs(y - x * (x @ y) / (x @ x)) <= places + 1e-9 * np.ptp(column)).all())
+
+
+def _as_set_levels(column: Floats) -> Floats:
+    """Standards and doses are set in order, at round values, so each had few rivals: 10 fewer than 12."""
+    leading = np.nan_to_num(10 ** (np.log10(np.abs(column)) % 1), nan=1).round(9)
+    in_order = (np.diff(column) >= 0).all() or (np.diff(column) <= 0).all()
+    if not in_order or (leading != leading.round(1)).any():
+        return np.zeros_like(column)
+    return np.select([np.isin(leading, (1, 2, 2.5, 5)), leading * 2 % 1 == 0], [0.5, 0.2], 0.05)
 
 
 def _crowding(values: Floats, width: Floats, few: int) -> Floats:

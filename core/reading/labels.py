@@ -2,12 +2,11 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
-_SUM = (
-    r"(?:grand|sub|sous)?-?tota(?:l|ls|le|al|ux)|sum|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|somme|suma|soma"
-)
-_MEAN = r"averages?|avg|ave|mean|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
-WORDS = rf"\b(?:{_SUM}|{_MEAN}|overall|ytd)\b|計|平[ 　]*均|総数|総額|全体|全[ 　]*国|Σ"
+from .vocabulary import any_of, is_one_of
+
+SUMMARY_WORDS = rf"\b{any_of('sum', 'mean')}\b|{any_of('summary_hint')}"
 
 
 class Label(IntEnum):
@@ -17,25 +16,17 @@ class Label(IntEnum):
     SUM = 3
 
 
-_WHOLE_LABELS = {
-    Label.SUM: rf"{_SUM}|σ|.*[合小総中累集]計|(?:.*(?:[期年月週日q0]|年度))?計|総数|総額|全国|world",
-    Label.MEAN: rf"{_MEAN}|[ø⌀]|.*平均値?",
-    Label.HINT: (
-        r"median|st(?:andar)?d?(?:dev\w*|err\w*)?|var(?:iance)?|%?(?:rsd|cv)%?|(?:min|max)(?:imum)?|mode|range"
-        r"|count|n|sd|sem?|all|slope|intercept|r\^?[0²]?|rsq|r-?squared?|correl\w*"
-        r"|最[大小高低]値?|中央値|標準[偏誤]差|分散|変動係数|範囲|件数|データ数|傾き|切片|相関係数|決定係数"
-    ),
-}
-
-
+@lru_cache(4096)
 def label_of(form: str) -> Label:
     if len(form) > 60 or len(form.split()) > 3:
         return Label.NONE
     word = re.sub(r"(?<=.)\(.*\)$|[\s:.*_【】\[\]<>=()]", "", form.lower())
-    for label, pattern in _WHOLE_LABELS.items():
-        if re.fullmatch(pattern, word):
-            return label
-    return Label.HINT if re.search(WORDS, form.lower(), re.ASCII) else Label.NONE
+    if is_one_of(word, "sum", "other_sum"):
+        return Label.SUM
+    if is_one_of(word, "mean", "other_mean"):
+        return Label.MEAN
+    hinted = is_one_of(word, "statistic") or re.search(SUMMARY_WORDS, form, re.ASCII)
+    return Label.HINT if hinted else Label.NONE
 
 
 def build_of(form: str) -> int:

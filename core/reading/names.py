@@ -7,25 +7,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from ..base.display import column_letter
+from .vocabulary import any_of, is_one_of
 
-_SYMBOL = (
-    r"(?:[pnµμumcdhkKMG]?(?:m|g|s|L|l|N|Pa|J|W|Wh|V|A|Hz|Ω|mol|M|bar|eV|cal|t|B)"
-    r"|min|hr?|sec|d|yr|in|ft|lbs?|K)\^?-?\d?"
-)
-_UNIT = (
-    rf"[(\[<].*[)\]>]|{_SYMBOL}(?:[/·*. ]{_SYMBOL})*|[-%‰$€£¥°]|°[CF]|1/\w+|\w+/\w{{1,3}}|{_SYMBOL}/\w+"
-    r"|(?i:deg ?[cf]?|degrees?|ppm|ppb|rpm|psi|units?|pcs|usd|eur|jpy|gbp|yen|a\.?u\.?"
-    r"|(?:second|minute|hour|day|year|gram|met(?:er|re)|dollar)s|celsius|percent"
-    r"|(?:in |x ?)?(?:10\^?-?\d+|1[,. ]?000s?|'000s?|thousands?|millions?|tsd\.?|mio\.?)(?: .+)?|in [%$€£]"
-    r"|st(?:ück|k\.?|unden)|tonnen|each|(?:man-?)?hour|euros?|pieces|ton(?:ne)?s|lit(?:er|re)s|volts?|counts|[rac]fu|rlu|cps"
-    r"|avg|smp|tot|\d+[sdn]|ts|rn|[ymd]{2,4}[-/.][-/.ymdhs: ]+|hh:mm\S*)"
-    r"|単位.*|[百千万億]*(?:円|人[時日月]?|名|点|日間|個|台|件|本|枚|回|箱|袋|冊|食|トン|ドル|ケース|パレット|リットル)|秒|分|度|歳"
-)
-# The first cell of a row such as Operator, Tanaka.
-_SETTING = (
-    r"(?i).*[:：]|operator|user|name|title|sample|run|model|instrument|method|project|file|comment"
-    r"|担当者?|測定者|作成者|試料名?|装置|件名"
-)
+_SYMBOL = rf"{any_of('unit_symbol')}\^?-?\d?"
+_UNIT = rf"{_SYMBOL}(?:(?:[/·*. ]{_SYMBOL})*|/\w+)|{any_of('unit')}"
 
 
 def loosely(name: str) -> str:
@@ -40,33 +25,33 @@ def is_units_row(texts: Sequence[str]) -> bool:
 
 
 def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
-    """Whether `texts`, under a row of `names`, hold units, even if some are unfamiliar."""
+    """Of two full rows of words the first names the columns, unless it is a setting or a title."""
     pairs = [(name, text) for name, text in zip(names, texts, strict=False) if text]
-    if not pairs or not all(name for name, _ in pairs) or re.fullmatch(_SETTING, names[0]):
+    if not pairs or not all(name for name, _ in pairs) or is_one_of(names[0], "above_names"):
         return False
     # Of one letter, t and m are as likely to be names.
-    familiar = any(is_units_row([text]) and not re.fullmatch("[A-Za-z]", text) for _, text in pairs)
-    # Units in words are plurals, rates or counters, or are in lower case under names that are not.
-    worded = [
-        re.fullmatch(r".*[a-z]s|.*(/|\bper |あたり|当たり).+|[ァ-ー]+|[一-龥]", text)
-        or (name[0].isupper() and re.match("[a-z]{2}", text))
-        for name, text in pairs
-    ]
-    return familiar or all(worded)
+    if any(is_units_row([text]) and not re.fullmatch("[A-Za-z]", text) for _, text in pairs):
+        return True
+    distinct = len({name for name, _ in pairs}) == len(pairs)
+    titled = any(re.search(r"\d{4}|[:=：]", name) for name in names)
+    return distinct and not titled and not any(re.search(r"^[A-Za-z]\d?$|[(\[（]", text) for text in texts)
 
 
-def unsplit(names: list[str], width: int) -> list[str]:
-    """A header that spaces split into more than `width` names, if it can be put together again."""
-    if len(names) <= width and names[:1] != ["#"]:
-        return names
-    joined = re.sub(r"\t(?=[(\[])", " ", "\t".join(names))  # Time (s) is one name
-    names = re.sub(r"^(#+|%|//|\w+:)\t", "", joined).split("\t")
-    return names if len(names) == width else []
-
-
-def _merged(left: str, text: str) -> str:
-    """Only the first of merged cells holds their text."""
-    return text or left
+def unsplit(header: str, data: str) -> list[str]:
+    """The names in a line that spaces have split into more or fewer than the cells of a line of `data`."""
+    header = re.sub(r"^\s*(#+|%|//|\w+:)(?=\s)", lambda mark: " " * len(mark[0]), header)
+    words = list(re.finditer(r"\S+(?: [(\[]\S+)?", header))  # Time (s) is one name
+    cells = list(re.finditer(r"\S+", data))
+    if len(words) == len(cells):
+        return [word[0] for word in words]
+    if "  " not in data or "  " not in header.strip():
+        return []
+    # In columns of fixed widths, a word belongs to the cell that it stands over.
+    names = [""] * len(cells)
+    for word in words:
+        at = min(range(len(cells)), key=lambda at: abs(sum(cells[at].span()) - sum(word.span())))
+        names[at] = f"{names[at]} {word[0]}"
+    return names
 
 
 def column_names(rows: list[list[str]], main: int, columns: Sequence[int], left: int) -> list[list[str]]:
@@ -75,7 +60,7 @@ def column_names(rows: list[list[str]], main: int, columns: Sequence[int], left:
     rows = [[" ".join(text.split()) for text in row] + [""] * (width - len(row)) for row in rows or [[]]]
     rows[main][0] = re.sub(r"^#+ ?(?=[^\W\d])(?!of )", "", rows[main][0])  # a header that is a comment
     above: list[str] = rows[main - 1] if main else [""] * width
-    groups = list(accumulate(above, _merged))
+    groups = list(accumulate(above, lambda left, text: text or left))  # as merged cells are stored
     counts, taken, names = Counter(rows[main]), set[str](), []
     for column in columns:
         own, stacked = rows[main][column], [row[column] for row in rows if row[column]]

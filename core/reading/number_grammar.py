@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from .options import DecimalMark
+from .vocabulary import WORDS, any_of, is_one_of
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥\\₩₹₽₺₪฿₫₱]|USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|INR|Rs\.?|kr\.?)"
-_COUNTER = r"(?i:week|wk|day|month|year|period|fy) ?|第|[pr] "
+_CURRENCY = any_of("currency")
 _UNIT = (
     r"(?![⁰¹²³⁴-⁹¼-¾])(?:[^\W\d_]|[°℃℉‰\u3300-\u33ff]|/(?!0))"
     r"(?:[^\s0,;|()]|(?<=m)0|(?<=/s)0|(?<=\^)0){0,11}(?: [CF])?"
@@ -20,24 +20,15 @@ _POWER = (
 )
 _NUMBER = (
     r"""(?:'|=")?"""  # how spreadsheets are told to keep a number as text
-    rf"(?P<before>[-+±ー▲△( ]{{0,4}}(?:(?P<currency>{_CURRENCY})[-+▲△( ]*)?)(?P<counter>{_COUNTER})?"
+    rf"(?P<before>[-+±ー▲△( ]{{0,4}}(?:(?P<currency>{_CURRENCY})[-+▲△( ]*)?)"
+    rf"(?:(?P<counter>{any_of('counter')})|(?P<early_flag>{any_of('flag_before')}))?"
     rf"(?P<digits>[.,]?0(?:[0.,' ]*0)?[.,]?)(?:{_POWER})?"
     rf"(?P<after>[ )]{{0,3}}(?:(?P<percent>%)|(?P<sign>{_CURRENCY})|(?P<unit>{_UNIT}))?[ )-]{{0,3}})"
-    r"(?P<flag> ?(?:[*†‡※]{1,3}|[(\[][a-zA-Z]{1,2}[)\]]))?"
+    rf"(?P<flag> ?{any_of('flag_after')})?"
 )
 _ACCOUNTING_ZERO = rf"{_CURRENCY} *-[ ?]*|- *{_CURRENCY}"
-_PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
-_MULTIPLES = {"千": 3, "万": 4, "百万": 6, "千万": 7, "億": 8, "兆": 12, "k": 3, "K": 3, "bn": 9}
-_MULTIPLES |= {"thousand": 3, "mn": 6, "million": 6, "billion": 9}
-_SECONDS = {"sec|秒": 1, "mins?|分": 60, "h|hrs?|hours?|時間": 3600, "days?|日": 86_400}
-_BASE = r"(?:mol|eV|Wh|Hz|Pa|bar|[gmsLlMVAWNJFΩ])(?:/.+)?"
+_PREFIXES, _MULTIPLES, _SECONDS = WORDS["prefixes"], WORDS["multiples"], WORDS["seconds"]
 _WITH_POINT = r"(0+|0{1,3}(,000)+|00?(,00)+,000|0{1,3}([ ']000)+)(\.0*|\.(000 )+0{1,3})?|\.0+"
-# 第3週 counts weeks, but 第3工場 and 3号機 are names.
-_COUNTED = (
-    r"|[週期回日月年次問位戦節話章][^\W\d]{0,2}|四?半期|世代|試行|時限|学[年期]|段階"
-    r"|フェーズ|サイクル|クール"
-)
-_NAMING = r"号[機店館棟炉車室線]|番?ライン|工場|丁目|[班課係群]"
 _SWAPPED = str.maketrans(".,", ",.")
 _LONGEST = 400  # a float written out in full
 
@@ -74,7 +65,7 @@ def measure_of(unit: str) -> tuple[str, Fraction]:
     """The unit without its prefix, and how many of that it makes: ("g", 1000) for kg."""
     if seconds := next((count for names, count in _SECONDS.items() if re.fullmatch(names, unit)), None):
         return "s", Fraction(seconds)
-    if unit[:1] in _PREFIXES and re.fullmatch(_BASE, unit[1:]):
+    if unit[:1] in _PREFIXES and is_one_of(unit[1:], "prefixable"):
         return unit[1:].replace("l", "L"), Fraction(10) ** _PREFIXES[unit[0]]
     if (multiple := unit if unit in _MULTIPLES else re.sub("[^百千万億兆].*", "", unit)) in _MULTIPLES:
         return unit.removeprefix(multiple), Fraction(10 ** _MULTIPLES[multiple])
@@ -83,7 +74,7 @@ def measure_of(unit: str) -> tuple[str, Fraction]:
 
 def is_flag(unit: str) -> bool:
     """Whether letters after a number may only mark it, as p does a provisional figure."""
-    return bool(re.fullmatch(r"[bcdefnprsu]{1,3}|[aijoqvwxyzA-FP-Z]", unit)) and measure_of(unit)[1] == 1
+    return is_one_of(unit, "flag_letters") and measure_of(unit)[1] == 1
 
 
 @lru_cache(4096)
@@ -92,8 +83,9 @@ def number_form(form: str) -> NumberForm | None:
         return NumberForm() if "-" in form and re.fullmatch(_ACCOUNTING_ZERO, form) else None
     if len(form) > _LONGEST or not (match := re.fullmatch(_NUMBER, form)):
         return None
-    negative = _is_negative(match)
-    if negative is None or _is_a_name(match):
+    negative, unit = _is_negative(match), match["unit"] or ""
+    a_name = not is_one_of(unit, "counted") if match["counter"] == "第" else is_one_of(unit, "naming")
+    if negative is None or a_name:
         return None
     exponent = match["exponent"] or ""
     number = NumberForm(
@@ -106,15 +98,10 @@ def number_form(form: str) -> NumberForm | None:
         negative=negative,
         percent=bool(match["percent"]),
         currency=(match["currency"] or match["sign"] or "").replace("\\", "¥"),  # one code in cp932
-        unit=(match["counter"] or "").strip().lower() + (match["unit"] or ""),
-        flagged=bool(match["flag"]),
+        unit=(match["counter"] or "").strip().lower() + unit,
+        flagged=bool(match["flag"] or match["early_flag"]) or form.count(")") > form.count("("),
     )
     return number if number.reads_with(".") or number.reads_with(",") else None
-
-
-def _is_a_name(match: re.Match[str]) -> bool:
-    unit = match["unit"] or ""
-    return not re.fullmatch(_COUNTED, unit) if match["counter"] == "第" else bool(re.fullmatch(_NAMING, unit))
 
 
 def _is_negative(match: re.Match[str]) -> bool | None:
@@ -124,6 +111,7 @@ def _is_negative(match: re.Match[str]) -> bool | None:
     closes_price = match["currency"] in ("¥", "\\") or match["digits"][-1] != "0"
     minuses = sum(map(before.count, "-ー▲△")) + (after.endswith("-") and not closes_price)
     brackets = before.count("(")
-    if minuses + before.count("+") > 1 or brackets > 1 or brackets != after.count(")") or "--" in after:
+    closed = after.count(")") == brackets or (not brackets and len(match["digits"]) > 2)  # 16.4) is flagged
+    if minuses + before.count("+") > 1 or brackets > 1 or not closed or "--" in after:
         return None
     return bool(minuses or brackets)

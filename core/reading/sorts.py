@@ -11,28 +11,20 @@ from ..base.arrays import Integers
 from .date_grammar import date_form
 from .grid import Cells, Grid
 from .number_grammar import number_form
+from .vocabulary import is_one_of
 
 Sorts = NDArray[np.int16]
 
 # From NUMBER on, a cell holds a value. A QUANTITY is a number with a unit.
 EMPTY, MISSING, ERROR, CENSORED, TEXT, NUMBER, QUANTITY, DATE = range(8)
 
-_RULE = r"|[-=_~`+:| ]{3,}"
-_MISSING = (
-    r"[-.?*ー…‥・/×]|--|\.\.\.?|\*\*+|#?n\.?/?a\.?|<na>|[-+]?nan|nat|null|nil|none|missing|\\n|k\. ?a\.|#nv"
-    r"|欠測|欠損|なし|不明|未定|未測定|該当なし|:(?: [a-z]{1,2})?"
-)
-_ERROR = r"#[a-z/0_]+[!?]|###+|err:000|[-+]?(inf|infinity|∞)"
-_CENSORED = (
-    r"[<>≤≥≦≧]=? ?([-.,0]+.*|l?lo[dq]|dl)|n\.?d\.?|bdl|blq|bql|[0.,]+ ?\w{,4}(未満|以下|以上|超)|不検出"
-)
-
 
 @lru_cache(4096)
 def sort_of(form: str) -> int:
-    lower = form.lower()
-    for sort, pattern in ((EMPTY, _RULE), (MISSING, _MISSING), (ERROR, _ERROR), (CENSORED, _CENSORED)):
-        if re.fullmatch(pattern, lower):
+    if re.fullmatch(r"|[-=_~`+:| ]{3,}", form):  # a rule drawn in text
+        return EMPTY
+    for sort, words in ((MISSING, "missing"), (ERROR, "error"), (CENSORED, "censored")):
+        if is_one_of(form, words):
             return sort
     number = number_form(form)
     if number and not number.unit:
@@ -49,4 +41,6 @@ def sorts_of(cells: Cells) -> Sorts:
 
 def survey(grid: Grid, rows: Integers, columns: Sequence[int] | Integers) -> Sorts:
     """The sorts of `rows` by `columns`."""
+    if not len(rows):
+        return np.empty((0, len(columns)), np.int16)
     return sorts_of(grid.cells(rows, columns)).reshape(len(rows), len(columns))

@@ -16,7 +16,6 @@ _STACK = 8  # the most summaries of one run
 _NEARBY = 2000  # a run ends within this many rows, or at a marked row, or with the table
 # Odds beside those of a last row. Once a table is known to have groups, each is likely to have a summary.
 _GROUPED, _NEXT_GROUP, _NEXT_IN_STACK, _ROW_SKIPPED, _GROUPS_STOP = np.log([0.003, 10, 10, 0.03, 0.03])
-IN_DOUBT = np.log(0.5)  # the row is kept, and the user is asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +53,6 @@ def summaries_below(evidence: Evidence, end_score: float) -> Found:
             best, count = so_far, len(rows)
         if len(rows) > 100 and rows == np.flatnonzero(evidence.labelled[:start]).tolist():
             return Found(best, np.flatnonzero(evidence.labelled))  # the labels have earned trust
-    if rows[:count] == [2] and not evidence.marks[2] > 0 and height > 4:
-        # Where y was calculated from x, a third row midway between two matches in both, and proves nothing.
-        best = min(best, IN_DOUBT)
     return Found(best, np.array(rows[:count], np.int64))
 
 
@@ -66,19 +62,25 @@ def _next_stack(evidence: Evidence, start: int) -> tuple[float, range]:
     for first in range(start, min(start + 3, height - 1)):
         skipped = _ROW_SKIPPED * (~evidence.labelled[start:first]).sum()
         for reach in dict.fromkeys(min(rows, height - first) for rows in (100, _NEARBY, height)):
-            score, stack = _best_stack(evidence, first, first + reach, alone=start == 0)
+            # After rows that are plain data, only a likely sum or mean earns the full comparison.
+            least = -np.inf if skipped == 0 else 0
+            score, stack = _best_stack(evidence, first, first + reach, least, alone=start == 0)
             best = max(best, (score + skipped, stack), key=lambda found: found[0])
             if best[0] > (15 if start == 0 else 5):
                 return best
     return best
 
 
-def _best_stack(evidence: Evidence, first: int, stop: int, *, alone: bool) -> tuple[float, range]:
+def _best_stack(
+    evidence: Evidence, first: int, stop: int, least: float, *, alone: bool
+) -> tuple[float, range]:
     """The likeliest rows before `stop` to summarise all those from `first` down to them."""
     height, ends = len(evidence.values), np.arange(first + 1, stop)
     ends = ends[(ends <= first + _NEARBY) | (evidence.marks[ends] > 0) | (ends >= height - _STACK)]
-    likeliest = ends[np.argsort(-_scores(evidence, first, ends, ends[:, None], in_full=False)[:, 0])[:3]]
-    ends = np.union1d(likeliest, ends[ends >= height - _STACK])
+    quick = _scores(evidence, first, ends, ends[:, None], in_full=False)[:, 0]
+    if quick.max() < least:
+        return -np.inf, range(0)
+    ends = np.union1d(ends[np.argsort(-quick)[:3]], ends[ends >= height - _STACK])
     rows = ends[:, None] + np.arange(_STACK)
     within = np.minimum(rows, height - 1)
     scores = _scores(evidence, first, ends, within, in_full=True)

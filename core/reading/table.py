@@ -118,8 +118,10 @@ def _names(grid: Grid, layout: Layout, body: Body) -> list[list[str]]:
     # A separator at the end of every row of data adds no column.
     width = min(usual_length(grid, body.rows) or grid.width, body.columns[-1] + 1)
     rows = [grid.texts(row) for row in layout.headings]
-    if grid.separator in SPACES:
-        rows = [unsplit(names, width) for names in rows]
+    if grid.separator in SPACES and len(body.rows):
+        for at, row in enumerate(layout.headings):
+            if rows[at][0] == "#" or len(rows[at]) not in (width, width - 1):
+                rows[at] = unsplit(grid.line(row), grid.line(body.rows[0]))
     if len(body.rows) and _has_row_labels(grid, layout, body.rows[0], width):
         rows = [["", *names] if len(names) == width - 1 else names for names in rows]
     main = 0 if layout.header is None else layout.headings.index(layout.header)

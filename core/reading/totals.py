@@ -10,8 +10,8 @@ from ..base.display import column_letter
 from .chance import chances, last_places, shown_places
 from .column import Column
 from .grid import Grid
-from .labels import WORDS, Label, build_of, label_of
-from .sums import IN_DOUBT, Evidence, summaries_below
+from .labels import SUMMARY_WORDS, Label, build_of, label_of
+from .sums import Evidence, summaries_below
 
 _COLUMNS_CHECKED = 12
 _EDGE = 1000  # in a longer table, the rows between this many at either end are first judged by a sample
@@ -42,7 +42,11 @@ def find_totals(grid: Grid, rows: Integers, columns: Sequence[Column]) -> Totals
         values = np.array([column.values_in(rows[edges], sampled=True) for column in numeric]).T
         if (_scores(values, labels[edges], looks[edges], named) < 0).all():
             return Totals(rows[:0], np.empty(0), np.empty(0, bool))
-    scores = _scores(np.array([column.values for column in numeric]).T, labels, looks, named)
+    values, scores = np.array([column.values for column in numeric]).T, np.full(len(rows), -np.inf)
+    for strand in _strands(values) if named else [slice(None)]:
+        scores[strand] = np.maximum(
+            scores[strand], _scores(values[strand], labels[strand], looks[strand], named)
+        )
     found = np.flatnonzero(scores > _CONCEIVABLE)
     return Totals(found, scores[found], labels[found] > Label.NONE)
 
@@ -63,18 +67,15 @@ def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Flo
         if not score > 0:
             break
         rest = np.delete(rest, found)
-    if not labels.any() and looks[-1] <= 0 and (scores[:-1] < 0).all() and _is_calibration(values):
-        scores[-1] = min(scores[-1], IN_DOUBT)
     return scores
 
 
-def _is_calibration(values: Floats) -> bool:
-    """Standards rising to a round top, with readings in proportion: if it is a sum, so is its reading."""
-    shares = values / values[-1]
-    proportional = values.shape[1] > 1 and (np.ptp(shares, axis=1) < 0.02).all()
-    digits = f"{values[-1, 0]:e}".partition("e")[0].rstrip("0.")
-    round_top = digits in ("1", "1.5", "2", "2.5", "3", "4", "5", "7.5")
-    return bool(proportional and round_top and (np.diff(values[:, 0]) >= 0).all())
+def _strands(values: Floats) -> list[slice]:
+    """The whole table, and each year's rows where a column shows that a few years take turns."""
+    for turns in range(2, min(6, len(values) // 4 + 1)):
+        if ((values[turns:] == values[:-turns]).all(axis=0) & (values[0] != values[1])).any():
+            return [slice(None), *(slice(first, None, turns) for first in range(turns))]
+    return [slice(None)]
 
 
 def _evidence(values: Floats, labels: Integers, looks: Floats, unmatched: Floats) -> Evidence:
@@ -119,7 +120,7 @@ def _witnesses(grid: Grid, rows: Integers, columns: Sequence[Column]) -> tuple[I
     labels, odd = np.zeros(len(rows), np.int64), np.zeros(len(rows), bool)
     at = np.union1d(np.arange(min(_EDGE, len(rows))), np.arange(max(0, len(rows) - _EDGE), len(rows)))
     if len(at) < len(rows):
-        at = np.union1d(at, np.searchsorted(rows, grid.rows_with_words(rows, WORDS)))
+        at = np.union1d(at, np.searchsorted(rows, grid.rows_with_words(rows, SUMMARY_WORDS)))
     dated = np.zeros(len(rows), bool)
     for column in columns[:30]:
         shapes = grid.cells(rows[at], [column.index]).shapes
