@@ -11,13 +11,12 @@ from ..base.errors import InputError
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from ..reading import Column, Table
+from ..reading.vocabulary import is_one_of, mentions
 from .data import Data, Variable
 from .headers import is_dilution, is_error
 from .replicates import written_once
 
 _DATED = (*CALENDAR_KINDS, "month_count")
-_PERIOD = re.compile(r"(fiscal )?year|fy|quarter|month|week|day|period|年度?|西暦|月|週|期", re.IGNORECASE)
-_SETTING = re.compile(r"(?i)rep(licate)?|well|vial|position|反復")
 _COLUMNS_TRIED = 40
 
 
@@ -40,9 +39,7 @@ def choose(
         needed = (y_column is None) + (x_count if x_columns is None else 0)
         x_columns, y_column = _guess(free, x_columns, y_column, x_count)
         # Two columns are x, then y, and need no word unless they were turned round or might have been.
-        turned = (
-            x is y is None and x_columns and (x_columns[0] is not free[0] or _PERIOD.fullmatch(y_column.name))
-        )
+        turned = x is y is None and x_columns and (x_columns[0] is not free[0] or _names_period(y_column))
         if sum(not is_dilution(column.name) for column in free) > needed or turned:
             names = [column.name for column in x_columns]
             cure = Cure("cure.choose_columns", x=..., y=...)
@@ -104,10 +101,8 @@ def _guess(
 def _guesses(
     free: list[Column], x: list[Column] | None, y: Column | None, x_count: int
 ) -> Iterator[tuple[list[Column], Column]]:
-    needed, fullest = (
-        (y is None) + (x_count if x is None else 0),
-        max((c.filled_share for c in free), default=0),
-    )
+    needed = (y is None) + (x_count if x is None else 0)
+    fullest = max((column.filled_share for column in free), default=0)
     doubts = {column: _doubts(column, fullest) for column in free}
     if y is None and (y := next((column for column in free if column.name.lower() == "y"), None)):
         free, needed = [column for column in free if column is not y], needed - 1
@@ -132,18 +127,22 @@ def _doubts(column: Column, fullest: float) -> int:
 
 
 def _is_setting(column: Column) -> bool:
-    return bool(_SETTING.fullmatch(column.name)) or is_dilution(column.name) or is_error(column.name)
+    return is_one_of(column.name, "replicate") or is_dilution(column.name) or is_error(column.name)
 
 
 def _dated(column: Column) -> bool:
-    return column.kind in _DATED or (
-        column.kind == "number" and column.tells_time and bool(_PERIOD.search(column.name))
-    )
+    if column.kind != "number":
+        return column.kind in _DATED
+    return column.tells_time and (_names_period(column) or mentions(column.name, "of_years", "of_months"))
+
+
+def _names_period(column: Column) -> bool:
+    return is_one_of(column.name, "period")
 
 
 def _unlikeliness_as_x(column: Column) -> tuple[bool, bool]:
     named_x = re.fullmatch(r"x\d*", column.name, re.IGNORECASE)
-    return not named_x, not (_dated(column) or _PERIOD.fullmatch(column.name))
+    return not named_x, not (_dated(column) or _names_period(column))
 
 
 def _can_be_fitted(x: list[Column], y: Column) -> bool:

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ..base.arrays import Integers, evenly_spaced
+from ..base.arrays import Integers
 from ..base.display import column_letter, place_of
 from ..base.errors import InputError
 from ..base.notices import Notice
@@ -18,7 +18,6 @@ from ..reading.table import Table
 Typed = Mapping[tuple[int, int], str]  # by row and column of a grid
 
 _MOST_NEW_ROWS, _MOST_NEW_COLUMNS = 100_000, 100
-_CELLS_LOOKED_AT = 1000
 
 
 def digest_of(table: Table) -> str:
@@ -116,7 +115,7 @@ def _data_rows(table: Table, grid: Grid, touched: set[int]) -> Integers:
 def _habits(table: Table, column: Column) -> Habits:
     """Left to be guessed again, the decimal mark of a whole column could turn on one typed cell."""
     reading, read_as = column.sampled, table.read_as
-    mark = reading.numbers.mark if column.kind == "number" and _shows_mark(column) else read_as.decimal
+    mark = reading.numbers.mark if column.kind == "number" and column.shows_mark else read_as.decimal
     options = replace(
         read_as,
         decimal=mark,
@@ -124,11 +123,6 @@ def _habits(table: Table, column: Column) -> Habits:
         months=reading.periods is not None and column.kind != "number",
     )
     return Habits(options, table.grid.separator, mark)
-
-
-def _shows_mark(column: Column) -> bool:
-    sample = column.cells(column.rows[evenly_spaced(len(column.rows), _CELLS_LOOKED_AT)])
-    return any("." in text or "," in text for text in sample.texts.to_pylist())
 
 
 def _typed_over(grid: Grid, typed: Typed) -> Grid:

@@ -12,11 +12,12 @@ def written_once(table: Table, x: Column, y: Column) -> Integers | None:
     if told is False or given.all():
         return None
     rows = np.arange(len(given))
-    empty = x.written_like("") & ~given
+    ditto = x.written_like("〃|同上|[Dd]itto")
+    empty = (x.written_like("") | ditto) & ~given
     sources = np.maximum.accumulate(np.where(empty, 0, rows))
     under = empty & given[sources]
     if not told:
-        under &= _merged(table, x) | _replicates(x, y, under, sources)
+        under &= ditto | _merged(table, x) | _replicates(x, y, under, sources)
     return np.where(under, sources, rows) if under.any() else None
 
 

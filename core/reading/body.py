@@ -1,5 +1,6 @@
 """Which of the rows under the header are data. Totals, which look like data, are left to `totals`."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,12 +14,11 @@ from .labels import label_of
 from .layout import Layout
 from .names import is_units_row
 from .options import MAX_CELLS, Habits, ReadOptions
-from .set_aside import Reason
+from .set_aside import Reason, in_runs
 from .sorts import EMPTY, NUMBER, QUANTITY, TEXT, Sorts, survey
 from .splitting import SPACES
 
 _NO_HABITS = Habits(ReadOptions(), None, None)
-_LONGEST_LISTED = 100  # blank rows in a run; of a longer one, the first stands for all
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,15 +68,8 @@ def find_body(grid: Grid, layout: Layout, *, one_table: bool) -> Body:
     inner = np.intersect1d(odd[heading_like], aside.get(Reason.WORDS, rows[:0]))
     inner = inner[(inner > rows[0]) & (inner < rows[-1])] if len(rows) else inner[:0]
     above = _without(every[: layout.start if layout.header is None else layout.header], blank)
-    around = {Reason.TITLE: above} | _listed_blanks(blank)
+    around = {Reason.TITLE: above} | in_runs(blank, Reason.BLANK, Reason.BLANKS)
     return Body(rows, _columns_in_use(grid, layout, rows), aside, around, inner, others)
-
-
-def _listed_blanks(blank: Integers) -> dict[Reason, Integers]:
-    starts = np.flatnonzero(np.diff(blank, prepend=-2) > 1)
-    lengths = np.diff(starts, append=len(blank))
-    long = lengths > _LONGEST_LISTED
-    return {Reason.BLANK: blank[np.repeat(~long, lengths)], Reason.BLANKS: blank[starts[long]]}
 
 
 def _among(found: Integers, rows: Integers) -> Mask:
@@ -154,7 +147,7 @@ def _goes_on(
         return bool(np.prod(np.diff(leading)) > 0)
     lone = all(sum(map(bool, grid.texts(row))) <= 1 for row in range(start, data[at]))
     summary = any(map(label_of, grid.texts(start)))
-    return (lone and sectioned and not summary) or is_units_row(grid.texts(start))
+    return sectioned and not summary if lone else is_units_row(grid.texts(start))
 
 
 def _comments(grid: Grid, layout: Layout, rows: Integers) -> Integers:
@@ -162,9 +155,7 @@ def _comments(grid: Grid, layout: Layout, rows: Integers) -> Integers:
     if grid.separator is None or layout.value_columns[0] != 0:
         return rows[:0]
     shapes = grid.cells(rows, [0]).shapes
-    return rows[
-        shapes.each(lambda form: form.startswith("#") and not form[1:2].isalpha() and "##" not in form) > 0
-    ]
+    return rows[shapes.each(lambda form: bool(re.match(r"#(?![^\W\d]|.*#)", form))) > 0]
 
 
 def _are_gaps(layout: Layout, rows: Integers, wordy: Integers, sorts: Sorts) -> Mask:
@@ -191,9 +182,8 @@ def _ragged(grid: Grid, layout: Layout, rows: Integers) -> Integers:
     long = rows[lengths > width]
     last, extra = survey(grid, long, [width - 1, width]).T
     # A remark after the last cell moves nothing.
-    slipped = (extra >= NUMBER) | (
-        (extra != EMPTY) & (last >= NUMBER) & (width - 1 not in layout.value_columns)
-    )
+    past_words = (last >= NUMBER) & (width - 1 not in layout.value_columns)
+    slipped = (extra >= NUMBER) | ((extra != EMPTY) & past_words)
     if spaced:
         slipped |= (survey(grid, long, layout.value_columns) == TEXT).any(axis=1)
     return np.union1d(long[slipped], rows[(lengths < width) & (spaced and width > 2)])

@@ -35,12 +35,10 @@ def years_on(months: Integers) -> Integers:
     # In any other order, the year starts after the longest stretch of months that are not there.
     present = np.unique(months)
     gaps = np.diff(present, prepend=present[-1] - 12)
-    start = present[gaps.argmax()] if gaps.max() > max(3, gaps[0]) else months[0] if _in_runs(steps) else 1
+    start = months[0] if np.mean(steps % 12 <= 1) > 0.75 else 1
+    if gaps.max() > max(3, gaps[0]):
+        start = present[gaps.argmax()]
     return (months < start).astype(np.int64)
-
-
-def _in_runs(steps: Integers) -> bool:
-    return bool(np.mean(steps % 12 <= 1) > 0.75)
 
 
 def in_century(years: Integers, earliest: int) -> Integers:
@@ -54,16 +52,29 @@ def earliest_year(years: Integers) -> int:
     gaps = np.diff(present, prepend=present[-1:] - 100)
     if not len(gaps) or 2 * gaps[0] >= gaps.max():
         return 1950
-    return int(
-        in_century(present[gaps.argmax()], 1930) - gaps.max() // 2
-    )  # Excel's own window starts in 1930
+    first = in_century(present[gaps.argmax()], 1930)  # Excel's own window starts in 1930
+    return int(first - gaps.max() // 2)
+
+
+def over_centuries(years: Integers) -> Integers:
+    """Years of two digits that run on for a century or more, counted back from the last."""
+    steps = np.diff(years) % 100
+    if steps.sum() < 100 or steps.max() > 25:
+        return years
+    return np.asarray(years[-1] - steps.sum() + np.cumsum(np.append(0, steps)))
 
 
 def turns_of_clock(seconds: Floats, period: int) -> Floats | None:
     """How often clock times have come round, if counting on makes them one series."""
-    steps = np.diff(seconds)
-    forward, back = steps % period, steps < 0
-    if not back.any() or seconds.min() < 0 or np.ptp(seconds) >= period:
+    if seconds.min() < 0 or np.ptp(seconds) >= period:
         return None
-    even = len(steps) > 2 and np.ptp(forward) == 0 and forward[0] <= period / 2
-    return np.cumsum(np.append(0.0, back)) if even or (forward <= period / 4).all() else None
+    for direction in (1, -1):
+        steps = direction * np.diff(seconds)
+        forward, back = steps % period, steps < 0
+        even = len(steps) > 2 and np.ptp(forward) == 0 and forward[0] <= period / 2
+        # A return to the very first time is likelier another series than the next day.
+        long_run = len(steps) > 2 and 3 * back.sum() <= len(steps) and seconds[0] not in seconds[1:][back]
+        if even or (forward <= period * (0.49 if long_run else 0.25)).all():
+            turns = direction * np.cumsum(np.append(0.0, back))
+            return turns - turns.min() if back.any() else None
+    return None

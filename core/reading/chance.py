@@ -87,9 +87,9 @@ def _crowding(values: Floats, width: Floats, few: int) -> Floats:
     if len(pool) < 3:
         return np.zeros(len(values))
     few, at = min(few, len(pool) - 1), np.searchsorted(pool, values)
-    padded = np.pad(pool, few + 1, constant_values=(-np.inf, np.inf))
-    sides = [(values - padded[at + 1 + up], padded[at + 1 + up + few] - values) for up in range(few + 1)]
-    reach = np.max(sides, axis=1).min(axis=0) + width / 2
+    padded = np.concatenate([np.full(few + 1, -np.inf), pool, np.full(few + 1, np.inf)])
+    nearest = at + 1 + np.arange(few + 1)[:, None]
+    reach = np.maximum(values - padded[nearest], padded[nearest + few] - values).min(axis=0) + width / 2
     near = np.searchsorted(pool, values + reach, "right") - np.searchsorted(pool, values - reach) - 1
     spread = np.where(values >= pool[-1], pool[-2], pool[-1]) - np.where(values <= pool[0], pool[1], pool[0])
     thinning = (spread + width) / (pool[-1] - pool[0] + width)  # below 1 only past the others' range

@@ -13,19 +13,17 @@ from ..base.display import CALENDAR_KINDS, SECONDS_A_DAY, Kind
 from ..base.errors import InputError
 from ..base.locales import date_order, decimal_mark
 from ..base.messages import Message
-from ..base.notices import Cure, Level, Notice
+from ..base.notices import Level
 from . import arrow, sorts
+from .date_grammar import months_in
 from .dates import LIKELY_SERIALS
 from .grid import Cells, Grid
 from .numbers import NumberStyle, missing_codes, stray_zeros
 from .options import DateOrder, DecimalMark, Habits
 from .readings import Reading, or_else, reading_of
+from .set_aside import about_rows
+from .vocabulary import is_one_of, mentions
 
-_YEAR_NAME = r"(?i)year|\bfy\b|jahr|année|año|年|西暦"
-_NUMBERING_NAME = (
-    r"(?i)(.*[ _])?(id|no\.?|nr\.?|#|code|index)|row|№|rev(\.|ision)?|ver(\.|sion)?|page"
-    r"|.*(番号|コード)|通番|連番|項番|版数?|改[訂定]|バージョン"
-)
 _SAMPLE = 1000
 _QUOTED_AT_MOST = 60
 
@@ -47,9 +45,8 @@ class Column:
 
     @cached_property
     def values(self) -> Floats:
-        return (
-            np.where(self._coded, np.nan, self._reading.values) if self._coded.any() else self._reading.values
-        )
+        values = self._reading.values
+        return np.where(self._coded, np.nan, values) if self._coded.any() else values
 
     @cached_property
     def tails(self) -> Floats | None:
@@ -65,30 +62,15 @@ class Column:
         if len(unlike):
             text = _shortened(self.text(unlike[0]))
             notes.append(Message("reading.unlike_cells", column=self.name, count=len(unlike), text=text))
-        if self._coded.any():
-            text, rows = (
-                self.text(int(self._coded.argmax())),
-                (self.rows[self._coded] + self.grid.top + 1).tolist(),
+        if len(coded := np.flatnonzero(self._coded)):
+            level: Level = "warning" if self._reading.values[coded].max() < 0 else "question"
+            code, numbers = self.text(coded[0]), self._numbers(coded)
+            notes += about_rows(
+                "reading.missing_code", numbers, level, "include", column=self.name, code=code
             )
-            level: Level = "warning" if self._reading.values[self._coded].max() < 0 else "question"
-            cure = Cure("reading.use_as_number", include=frozenset(rows))
-            notes.append(
-                Notice(
-                    "reading.missing_code",
-                    cure,
-                    level=level,
-                    column=self.name,
-                    code=text,
-                    rows=rows,
-                    answers="",
-                )
-            )
-        if self.kind == "number" and len(zeros := stray_zeros(self.values)):
-            rows = (self.rows[zeros] + self.grid.top + 1).tolist()
-            cure = Cure(Message("reading.exclude", rows=rows), exclude=frozenset(rows))
-            notes.append(
-                Notice("reading.stray_zeros", cure, level="question", column=self.name, rows=rows, answers="")
-            )
+        if self.kind == "number":
+            numbers = self._numbers(stray_zeros(self.values))
+            notes += about_rows("reading.stray_zeros", numbers, "question", "exclude", column=self.name)
         return tuple(notes)
 
     @cached_property
@@ -96,7 +78,7 @@ class Column:
         """The rows with a code such as -999, unless the user has said what stands for a gap."""
         values, options = self._reading.values, self._habits.options
         coded = np.isin(values, [] if options.missing or self.kind != "number" else missing_codes(values))
-        coded[coded] = np.isin(self.rows[coded] + self.grid.top + 1, list(options.include), invert=True)
+        coded[coded] = np.isin(self._numbers(coded), list(options.include), invert=True)
         return coded
 
     @property
@@ -138,8 +120,7 @@ class Column:
     def parse(self, texts: Sequence[str], locale: str | None = None) -> Floats:
         """Values typed for this column, in its spelling. Where that leaves them open, in the locale's."""
         cells, reading = Cells.typed(texts), self._reading
-        sample = self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
-        settled = self._habits.mark or any(re.search("0[.,]0", form) for form in sample.shapes.forms)
+        settled = self._habits.mark or self.shows_mark
         mark: DecimalMark = reading.numbers.mark if settled else "," if decimal_mark(locale) == "," else "."
         if reading.dates and not reading.dates.order:
             reading = replace(reading, dates=replace(reading.dates, order=_typed_order(texts, locale)))
@@ -148,10 +129,8 @@ class Column:
         if self.kind == "number":
             values = or_else(values, NumberStyle(",").read(cells))
         elif self.kind in CALENDAR_KINDS:  # a serial number may be typed, but 25 is no date in 1900
-            plain, least = sorts.sorts_of(cells) != sorts.DATE, np.nanmin(self.values)
-            values[plain & ((values < min(LIKELY_SERIALS[0], least)) | (values > 2 * LIKELY_SERIALS[1]))] = (
-                np.nan
-            )
+            least, most = min(LIKELY_SERIALS[0], np.nanmin(self.values)), 2 * LIKELY_SERIALS[1]
+            values[(sorts.sorts_of(cells) != sorts.DATE) & ((values < least) | (values > most))] = np.nan
         if np.isnan(values).any():
             dated = self.kind not in ("number", "text")
             key = "reading.typed_not_a_date" if dated else "reading.typed_not_a_number"
@@ -165,7 +144,12 @@ class Column:
         """Whether a value takes more than its own cell: one above it, or a count of the clock's rounds."""
         if (dates := self._reading.dates) and dates.period:
             return bool(dates.period < SECONDS_A_DAY or np.nanmax(self.values) - np.nanmin(self.values) >= 1)
-        return bool((dates and dates.minutes_first) or (np.diff(self.rows) <= 0).any())
+        rewritten = (dates and dates.minutes_first) or self._reading.numbers.earliest
+        return bool(rewritten or (np.diff(self.rows) <= 0).any())
+
+    @property
+    def shows_mark(self) -> bool:
+        return any(re.search("[.,]0", form) for form in self._sample.shapes.forms)
 
     def filled_down(self, sources: Integers) -> "Column":
         """With each row's cell taken from the row of the table that `sources` gives."""
@@ -174,23 +158,24 @@ class Column:
     @cached_property
     def filled_share(self) -> float:
         """Roughly what share of the cells are not empty."""
-        sample = self.rows[evenly_spaced(len(self.rows), _SAMPLE)]
-        return 1 - int(self.grid.unfilled(sample, self.index).sum()) / max(1, len(sample))
+        return np.count_nonzero(self._sample.filled()) / max(1, len(self._sample))
 
     def values_in(self, rows: Integers, *, sampled: bool = False) -> Floats:
         """This column's values in other rows of its grid. A sample may do to tell how they are written."""
         return (self.sampled if sampled else self._reading).read(self.cells(rows))
 
     def out_of_time(self, rows: Integers) -> Mask:
-        """Which of these rows of its grid hold a word among its dates, or a bare year among its months."""
+        """Which of these rows of its grid hold a word among its dates, or a longer period than they name."""
         cells = self.cells(rows)
         whole = len(rows) == len(self.sampled.values) == len(self.rows)  # a cell may need those above it
         values = self.sampled.values if whole else self.sampled.read(cells)
         words = np.isin(sorts.sorts_of(cells), (sorts.TEXT, sorts.QUANTITY))
-        years = _are_years(NumberStyle().read(cells))
         if self.sampled.kind == "number" and np.nanmax(self.sampled.values) < 10_000:
             return np.isnan(values) & words
-        return (np.isnan(values) & words) | years
+        periods = self._sample.shapes.each(months_in)
+        usual = np.median(periods[periods >= 0]) if (periods >= 0).any() and not self.sampled.periods else 12
+        longer = (cells.shapes.each(months_in) > usual) | _are_years(NumberStyle().read(cells))
+        return (np.isnan(values) & words) | longer
 
     @cached_property
     def tells_time(self) -> bool:
@@ -202,17 +187,22 @@ class Column:
         if not years.all():
             return bool((years | months).all() and 0 < years.sum() < months.sum())
         steps = np.diff(np.unique(values))
-        return bool((len(steps) > 1 and steps.max() == steps.min() <= 10) or re.search(_YEAR_NAME, self.name))
+        return bool(len(steps) > 1 and steps.max() == steps.min() <= 10) or mentions(self.name, "of_years")
 
     @property
     def numbers_rows(self) -> bool:
         """Whether its name says that it only tells the rows apart."""
-        return bool(re.fullmatch(_NUMBERING_NAME, self.name))
+        return is_one_of(self.name, "row_number") or self._counts_individuals()
+
+    def _counts_individuals(self) -> bool:
+        """Mouse 1, 2, 3 are names, where Sample 0.31, 0.58 are readings."""
+        values = self.sampled.values[~np.isnan(self.sampled.values)]
+        return is_one_of(self.name, "individual") and bool((np.diff(np.unique(values)) == 1).all())
 
     @cached_property
     def sampled(self) -> Reading:
         """The reading of rows spread over the table, or of all of them if they are few or mostly blank."""
-        cells = self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
+        cells = self._sample
         if len(self.rows) > _SAMPLE and (sorts.sorts_of(cells) >= sorts.TEXT).sum() < 20:
             cells = self.cells(self.rows)
         return reading_of(cells, self.name, self._habits)
@@ -224,6 +214,14 @@ class Column:
             reading = reading_of(self.cells(self.rows), self.name, self._habits, reading)
         reading.values.flags.writeable = False
         return reading
+
+    def _numbers(self, which: Integers | Mask) -> Integers:
+        """Some rows as the user's file numbers them."""
+        return self.rows[which] + self.grid.top + 1
+
+    @cached_property
+    def _sample(self) -> Cells:
+        return self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
 
     def cells(self, rows: Integers) -> Cells:
         cells = self.grid.cells(rows, [self.index])
@@ -250,7 +248,7 @@ def _typed_order(texts: Sequence[str], locale: str | None) -> DateOrder:
 
 
 def _are_years(values: Floats) -> Mask:
-    return np.isin(values, range(1800, 2101))
+    return np.asarray((values >= 1800) & (values <= 2100) & (values == np.floor(values)))
 
 
 def _shortened(text: str) -> str:

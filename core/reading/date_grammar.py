@@ -2,28 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
-_ENGLISH = "january february march april may june july august september october november december"
-_OTHER_LANGUAGES = (
-    "januar februar märz april mai juni juli august september oktober november dezember",
-    "jänner feber mrz april mai juni juli august september oktober november dezember",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
-    "januari februari maart april mei juni juli augustus september oktober november december",
-    "januari februari mrt april maj juni juli augusti september oktober november december",
-)
+from .vocabulary import WORDS, any_of
+
 _MONTHS = {
     name[:length]: month
-    for names in (*_OTHER_LANGUAGES, _ENGLISH)
+    for names in WORDS["month_names"]
     for month, name in enumerate(names.split(), 1)
     for length in (3, 4, None)
     if name[:length] != "jui"
 }
-_YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867}
-ERA_STARTS = sorted(_YEAR_BEFORE_ERA.values())  # each era's year 0
-_YEAR_BEFORE_ERA |= {"r": 2018, "h": 1988, "s": 1925, "令": 2018, "平": 1988, "昭": 1925}
+_YEAR_BEFORE_ERA: dict[str, int] = WORDS["eras"]
+ERA_STARTS = sorted(set(_YEAR_BEFORE_ERA.values()))
 
 _ERA = rf"(?P<era>{'|'.join(_YEAR_BEFORE_ERA)})\.? ?(?:(?P<year>00?)|元)"
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
@@ -36,11 +27,14 @@ _DATES = (
     r"(?P<first>00?)(?P<mark>/|\.(?=00?\.))(?P<second>00?)\.?",
     r"(?P<year>0000)(?:[-/]|-?m)(?P<month>00?)",
     r"(?P<month>00?)[-/](?P<year>0000)",
-    r"(?:(?P<year>0000)[/年 ] *)?(?P<month>00?)月? ?[-~〜] ?00?(?:\.|月期?)",  # a span of months is its first
-    rf"(?P<year>0000) {_NAME}-[a-z]{{3}}",
-    rf"{_NAME}-[a-z]{{3}} (?P<year>0000)",
+    r"(?:(?P<year>0000)[/年 ] *)?(?P<month>00?)月? ?(?P<span>[-~〜]) ?00?(?:\.|月期?)",  # read as its first
+    rf"{_ERA} ?年 ?(?P<month>00?)月? ?(?P<span>[-~〜]) ?00?月期?",
+    rf"(?:(?P<year>0000) )?{_NAME}(?P<span>-)(?:mar|jun|sep|dec)",
+    rf"{_NAME}(?P<span>-)(?:mar|jun|sep|dec) (?P<year>0000)",
     r"(?P<year>0000)[-/ ]?q(?P<quarter>0)",
-    r"q(?P<quarter>0)[-/ ]?(?P<year>0000)",
+    r"(?P<year>0000)年 ?第(?P<quarter>0)四半期",
+    r"q(?P<quarter>0)[-/ ]?'?(?P<year>0000|(?<!0)00)",
+    r"(?P<quarter>0)q[-/ ']?(?P<year>0000|00)",
     rf"(?:(?P<year>0000|00) ?年)?{_KANJI_MONTH}",
     rf"{_ERA} ?年(?:度|{_KANJI_MONTH})?",
     rf"{_ERA}[-/.](?P<month>00?)(?:[-/.](?P<day>00?))?",
@@ -50,16 +44,17 @@ _DATES = (
     rf"(?P<year>0000)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
     r"(?P<year>0000)(?P<month>00)(?P<day>00)",  # before a time; alone it is a number
 )
-_WEEKDAY = (
+_BESIDE = (  # a weekday, or a flag
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
     r"| ?\((?:[月火水木金土日]|[a-z]{3})\)| ?[月火水木金土日]曜日?"
+    rf"|(?: ?{any_of('flag_after')}| [pr]|(?<=月)[pr])$"
 )
 _CLOCK = (
     r"(?<![0:])(?P<minus>^-)?(?P<half>午前|午後)? ?(?P<hour>0{1,5})(?::|時(?=0)|時間(?=0))(?P<minute>00?)分?"
     r"(?::?(?P<seconds>00?)秒?)?(?:[.,](?P<fraction>0{1,9}))? ?(?P<meridiem>[ap]\.?m\.?)?"
     r" ?(?:z|utc|gmt|jst)?(?:(?P<zone>[-+])(?P<zone_hour>00)(?::?(?P<zone_minute>00))?)?$"
 )
-_WORDS = ("mark", "era", "name", "minus", "half", "meridiem", "zone")
+_WORDED = ("mark", "era", "name", "minus", "half", "meridiem", "zone", "span")
 _LONGEST = 60
 
 
@@ -67,32 +62,17 @@ _LONGEST = 60
 class DateForm:
     spans: dict[str, tuple[int, int]]  # where each field's digits lie
     words: dict[str, str]
-
-    @property
-    def month(self) -> int:
-        """The month that is named, or 0."""
-        return _MONTHS.get(self.words.get("name", ""), 0)
-
-    @property
-    def year_before_era(self) -> int:
-        return _YEAR_BEFORE_ERA.get(self.words.get("era", ""), 0)
-
-    @property
-    def afternoon(self) -> bool | None:
-        """None on the 24-hour clock."""
-        half = self.words.get("half") or self.words.get("meridiem")
-        return None if half is None else half.startswith(("午後", "p"))
+    month: int  # the one that is named, or 0
+    year_before_era: int
 
 
+@lru_cache(4096)
 def date_form(form: str) -> DateForm | None:
     text = form.lower()
-    if (
-        len(text) != len(form)
-        or len(text) > _LONGEST
-        or not ("0" in text or "元年" in text or text.rstrip(".") in _MONTHS)
-    ):
+    could_be = "0" in text or "元年" in text or text.rstrip(".").partition("-")[0] in _MONTHS
+    if not could_be or len(text) != len(form) or len(text) > _LONGEST:
         return None
-    text = re.sub(_WEEKDAY, lambda weekday: " " * len(weekday[0]), text)
+    text = re.sub(_BESIDE, lambda found: " " * len(found[0]), text).rstrip()
     clock = re.search(_CLOCK, text)
     if clock:
         text = re.sub(r"(?<=0)[t_]$|,? *$", "", text[: clock.start()])
@@ -102,8 +82,22 @@ def date_form(form: str) -> DateForm | None:
             return None
         matches.append(date)
     found = [(key, match) for match in matches for key, value in match.groupdict().items() if value]
-    spans = {key: match.span(key) for key, match in found if key not in _WORDS}
-    return DateForm(spans, {key: match[key] for key, match in found if key in _WORDS})
+    spans = {key: match.span(key) for key, match in found if key not in _WORDED}
+    words = {key: match[key] for key, match in found if key in _WORDED}
+    return DateForm(
+        spans, words, _MONTHS.get(words.get("name", ""), 0), _YEAR_BEFORE_ERA.get(words.get("era", ""), 0)
+    )
+
+
+def months_in(form: str) -> int:
+    """How long a period this shape names: 12 for a year, 0 for a day or less, and -1 if it is no date."""
+    if not (date := date_form(form)):
+        return -1
+    if date.spans.keys() & {"day", "first", "hour", "year_or_day"}:
+        return 0
+    if "quarter" in date.spans or "span" in date.words:
+        return 3
+    return 1 if date.month or "month" in date.spans else 12
 
 
 def leads_a_run(text: str) -> bool:

@@ -9,8 +9,8 @@ from ..base.arrays import Floats, Integers, Mask
 from ..base.display import SECONDS_A_DAY, Kind, shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
-from .calendar import earliest_year, in_century, serials, turns_of_clock, years_on
-from .date_fields import ABSENT, Fields, column_fields, fields_of
+from .calendar import earliest_year, in_century, over_centuries, serials, turns_of_clock, years_on
+from .date_fields import ABSENT, Fields, column_fields
 from .date_grammar import ERA_STARTS
 from .grid import Cells
 from .numbers import NumberStyle
@@ -35,30 +35,27 @@ class DateStyle:
 
     def read(self, cells: Cells) -> Floats:
         """Cells on their own, such as dates typed for a prediction."""
-        fields = fields_of(cells, self.minutes_first)
+        fields = Fields(cells, self.minutes_first)
         year, month, day = self.calendar(fields)
         year = np.where(year == ABSENT, self.first_year + (month < self.first_month), year)
         return self.values(fields, year, month, day)
 
     def calendar(self, fields: Fields) -> tuple[Integers, Integers, Integers]:
         year, month, day = fields["year"], fields["month"], fields["day"]
-        year = np.where((year >= 0) & (year < 100), in_century(year, self.earliest), year)
-        if "first" in fields.parts:
+        if "first" in fields:
             first, second, third = fields["first"], fields["second"], fields["third"]
-            open_order = fields.has("first")
-            month_first = self.order != "dmy"
-            y, m, d = third, *((first, second) if month_first else (second, first))
+            y, m, d = (third, second, first) if self.order == "dmy" else (third, first, second)
             if self.order == "ymd":
                 y, m, d = np.where(fields.has("third"), [first, second, third], [y, m, d])
-            year = np.where(fields.has("third"), in_century(y, self.earliest), year)
-            month, day = np.where(open_order, m, month), np.where(open_order, d, day)
-        if "year_or_day" in fields.parts:
+            year = np.where(fields.has("third"), y, year)
+            month, day = np.where(fields.has("first"), [m, d], [month, day])
+        if "year_or_day" in fields:
             short, either = fields.has("year_or_day"), fields["year_or_day"]
             if self.short_days:
                 day = np.where(short, either, day)
             else:
-                year = np.where(short, in_century(either, self.earliest), year)
-        return year, month, day
+                year = np.where(short, either, year)
+        return np.where((year >= 0) & (year < 100), in_century(year, self.earliest), year), month, day
 
     def values(self, fields: Fields, year: Integers, month: Integers, day: Integers) -> Floats:
         if self.kind == "number":  # years of an era
@@ -70,30 +67,27 @@ class DateStyle:
         seconds = fields.seconds - np.nan_to_num(fields.zone - self.zone)
         if self.kind == "time":  # a workbook gives 25:00 as one o'clock on day 1
             if self.period:
-                seconds = seconds + self.period * np.maximum(
-                    np.ceil((self.first_time - seconds) / self.period), 0
-                )
+                seconds += self.period * np.ceil((self.first_time - seconds) / self.period).clip(0)
             days = np.where(month == ABSENT, 0 * seconds, days)
             days[days > 366] = np.nan
-        return (days * SECONDS_A_DAY + np.nan_to_num(seconds)) / SECONDS_A_DAY
+        return np.asarray((days * SECONDS_A_DAY + np.nan_to_num(seconds)) / SECONDS_A_DAY)
 
 
 def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floats, list[Message]]:
-    fields, minutes_first = column_fields(cells)
-    zones = fields.zone[~np.isnan(fields.zone)]
-    style = DateStyle(
-        short_days=_has_short_days(fields), zone=zones[0] if len(zones) else 0.0, minutes_first=minutes_first
-    )
+    fields = column_fields(cells)
+    zone = next(iter(fields.zone[~np.isnan(fields.zone)]), 0.0)
+    style = DateStyle(short_days=_has_short_days(fields), zone=zone, minutes_first=fields.minutes_first)
     orders = _likely_orders(fields, style, name, habits)
-    style = replace(style, order=orders[0] if orders else None)
-    style = _with_century(style, fields)
+    style = _with_century(replace(style, order=orders[0] if orders else None), fields)
     year, month, day = style.calendar(fields)
+    if (short := _short_years(fields) & (year != ABSENT)).any():
+        year[short] = over_centuries(year[short])
     style = replace(style, kind=_kind(fields, year, month, day))
     yearless = (year == ABSENT) & (month >= 1) & (month <= 12)
     if yearless.any():
         style, year = _with_years(style, year, month, day, yearless)
     values = style.values(fields, year, month, day)
-    if style.kind == "time" and not minutes_first:
+    if style.kind == "time" and not style.minutes_first:
         style, values = _counted_on(style, values)
     notes = list(_notes(style, name, values, yearless))
     if len(orders) > 1:
@@ -103,8 +97,11 @@ def read_dates(cells: Cells, name: str, habits: Habits) -> tuple[DateStyle, Floa
 
 def _with_century(style: DateStyle, fields: Fields) -> DateStyle:
     years = style.calendar(fields)[0]
-    short = fields.has("third", "year_or_day") | (fields.has("year") & (fields["year"] < 100))
-    return replace(style, earliest=earliest_year(years[short & (years != ABSENT)]))
+    return replace(style, earliest=earliest_year(years[_short_years(fields) & (years != ABSENT)]))
+
+
+def _short_years(fields: Fields) -> Mask:
+    return fields.has("third", "year_or_day") | (fields.has("year") & (fields["year"] < 100))
 
 
 def _has_short_days(fields: Fields) -> bool:
@@ -118,11 +115,11 @@ def _has_short_days(fields: Fields) -> bool:
 
 def _likely_orders(fields: Fields, style: DateStyle, name: str, habits: Habits) -> list[DateOrder]:
     """The orders that read the most cells, and read them differently, the likeliest first."""
-    if habits.options.date_order or "first" not in fields.parts:
+    if habits.options.date_order or "first" not in fields:
         return [habits.options.date_order] if habits.options.date_order else []
     european = fields.dotted or habits.mark == "," or habits.separator == ";"
     orders: list[DateOrder] = ["dmy", "mdy"] if european else ["mdy", "dmy"]
-    if "third" in fields.parts:
+    if "third" in fields:
         orders.insert(0 if any(character >= "\u3040" for character in name) else 2, "ymd")
     readings: dict[DateOrder, Floats] = {}
     for order in orders:
@@ -143,12 +140,8 @@ def _oddness(days: Floats) -> tuple[bool, bool, bool]:
     steps = steps[steps != 0]
     if not len(steps):
         return False, False, False
-    sizes = np.abs(steps)
-    return (
-        len(np.unique(np.sign(steps))) > 1,
-        bool(np.median(sizes) > 360),
-        sizes.max() > 100 * np.median(sizes),
-    )
+    usual = np.median(np.abs(steps))
+    return steps.min() < 0 < steps.max(), bool(usual > 360), np.abs(steps).max() > 100 * usual
 
 
 def _kind(fields: Fields, year: Integers, month: Integers, day: Integers) -> Kind:
@@ -190,11 +183,11 @@ def _counted_on(style: DateStyle, times: Floats) -> tuple[DateStyle, Floats]:
     seconds = (times[known] * SECONDS_A_DAY).round(6)
     twelve_hours = ((seconds >= 3600) & (seconds < 13 * 3600)).all()
     period = SECONDS_A_DAY // 2 if twelve_hours else SECONDS_A_DAY
-    if (seconds >= SECONDS_A_DAY).any() or (turns := turns_of_clock(seconds, period)) is None:
+    if (seconds > SECONDS_A_DAY).any() or (turns := turns_of_clock(seconds, period)) is None:
         return style, times
     seconds = seconds + turns * period
     times[known] = seconds / SECONDS_A_DAY
-    first = seconds[-1] + 1 if np.ptp(seconds) >= period else seconds[0]
+    first = seconds.max() + 1 if np.ptp(seconds) >= period else seconds.min()
     return replace(style, first_time=float(first), period=period), times
 
 
@@ -234,12 +227,7 @@ def _notes(style: DateStyle, name: str, values: Floats, yearless: Mask) -> Itera
 def _two_way_note(cells: Cells, fields: Fields, values: Floats, name: str, other: DateOrder) -> Message:
     row = int((fields.has("first") & (fields["first"] != fields["second"]) & ~np.isnan(values)).argmax())
     text, day = cells.texts[row].as_py(), shown(float(values[row]), "date")
+    cure = Cure("cure.date_order", date_order=other)
     return Notice(
-        "reading.two_way_date",
-        Cure("cure.date_order", date_order=other),
-        column=name,
-        text=text,
-        date=day,
-        answers="",
-        level="question",
+        "reading.two_way_date", cure, level="question", column=name, text=text, date=day, answers=""
     )

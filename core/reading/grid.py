@@ -48,6 +48,9 @@ class Cells:
         """Of each text, in bytes."""
         return np.diff(arrow.parts(self.texts)[1])
 
+    def filled(self) -> Mask:
+        return ~np.isnan(self.with_stored(np.where(self.lengths() > 0, 0, np.nan)))
+
     def emptied(self, which: Mask) -> "Cells":
         data, offsets = arrow.parts(self.texts)
         lengths = self.lengths()
@@ -129,17 +132,6 @@ class Grid:
                 found[block] = present & ~np.isnan(self.stored[index])
         return found
 
-    def unfilled(self, rows: Integers, column: int) -> Mask:
-        """A quick look for cells with nothing in them but, at most, two spaces or quotes."""
-        found = np.zeros(len(rows), bool)
-        for block in blocks(len(rows), _CELLS_AT_ONCE):
-            bounds = self._locate(rows[block], [column])[2]
-            found[block] = bounds[:, 1] - bounds[:, 0] <= 2
-        cells = self.cells(rows[found], [column])
-        empty = cells.lengths() == 0
-        found[found] = empty if cells.stored is None else empty & np.isnan(cells.stored)
-        return found
-
     def rows_with_words(self, rows: Integers, pattern: str) -> Integers:
         """Those of `rows` in whose text `pattern` finds a word, in either case."""
         raw, found = np.frombuffer(self.data, np.uint8), [rows[:0]]
@@ -185,18 +177,10 @@ class Grid:
 
     def turned(self, rows: range) -> "Grid":
         """`rows` as the columns of a new grid."""
-        texts = [self.text(row, column) for column in range(self.width) for row in rows]
-        stored = self.cells(np.array(rows), np.arange(self.width)).stored
-        if stored is not None:
-            stored = stored.reshape(len(rows), -1).T.ravel()
-            texts = [text if np.isnan(number) else "" for text, number in zip(texts, stored, strict=True)]
-        dated = (
-            None
-            if self.dated is None
-            else np.array([self.are_dated(np.array(rows), at) for at in range(self.width)]).ravel()
-        )
-        turned = Grid.of_texts(texts, len(rows))
-        return replace(turned, stored=stored, dated=dated, top=self.left, left=self.top + rows[0])
+        index, present, _ = self._locate(np.array(rows), np.arange(self.width))
+        index = np.where(present, index, -1).reshape(len(rows), -1).T.ravel()
+        turned = self._of_cells(index, np.arange(0, len(index) + 1, len(rows)))
+        return replace(turned, top=self.left, left=self.top + rows[0], separator=self.separator and "\t")
 
     def cropped(self, rows: range, columns: range) -> "Grid | None":
         """What lies in these rows and columns of the user's sheet, if anything does."""
@@ -204,21 +188,26 @@ class Grid:
         across = np.arange(max(0, columns.start - self.left), min(self.width, columns.stop - self.left))
         if not len(down) or not len(across):
             return None
-        index, present, bounds = self._locate(down, across)
+        index, present, _ = self._locate(down, across)
         kept = present.copy()
         kept[:: len(across)] = True  # every row has a cell
-        index, present = index[kept], present[kept]
-        data, offsets = arrow.parts(self._cut(bounds[kept]))
-        return Grid(
-            np.insert(data, offsets[1:], ord("\t")).tobytes(),
-            np.add(offsets, np.arange(len(offsets)), dtype=np.int32),
-            np.append(0, kept.reshape(len(down), -1).sum(axis=1).cumsum()),
-            None if self.stored is None else np.where(present, self.stored[index], np.nan),
-            self.separator,
-            self.top + int(down[0]),
-            self.left + int(across[0]),
-            None if self.dated is None else self.dated[index] & present,
-            self.merged,
+        firsts = np.append(0, kept.reshape(len(down), -1).sum(axis=1).cumsum())
+        cropped = self._of_cells(np.where(present, index, -1)[kept], firsts)
+        return replace(cropped, top=self.top + int(down[0]), left=self.left + int(across[0]))
+
+    def _of_cells(self, index: Integers, firsts: Integers) -> "Grid":
+        """These cells in new rows. An index of -1 makes an empty one."""
+        present = index >= 0
+        starts, stops = self.starts[:-1][index], self.starts[1:][index] - 1
+        texts = self._cut(np.column_stack([starts, np.where(present, stops, starts)]))
+        data, offsets = arrow.parts(texts)
+        return replace(
+            self,
+            data=np.insert(data, offsets[1:], ord("\t")).tobytes(),
+            starts=np.add(offsets, np.arange(len(offsets)), dtype=np.int32),
+            firsts=firsts,
+            stored=None if self.stored is None else np.where(present, self.stored[index], np.nan),
+            dated=None if self.dated is None else self.dated[index] & present,
         )
 
     def _cut(self, bounds: arrow.Offsets) -> arrow.Strings:

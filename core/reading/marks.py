@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import digits
 from xml.etree.ElementTree import Element, iterparse, tostring
-from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
 from ..base.display import column_index
@@ -81,22 +80,14 @@ class Xlsx:
 
 def _is_full(xml: bytes) -> bool:
     """Whether the sheet states a size that agrees with its last row and its columns, and that it fills."""
-    stated, last = _tag_at(xml, xml.find(b"<dimension ")), _tag_at(xml, xml.rfind(b"<row "))
-    if ":" not in stated.get("ref", "") or "r" not in last:
+    stated = re.search(rb'<dimension ref="(\w+:\w+)"', xml[:10_000])
+    last = re.compile(rb'<row r="(\d+)"').match(xml, xml.rfind(b"<row "))
+    if not stated or not last:
         return False
-    rows, columns = area_of(stated["ref"])
+    rows, columns = area_of(stated[1].decode())
     wider = b' r="[A-Z][A-Z]' if columns.stop <= 26 else b' r="[A-Z][A-Z][A-Z]'
     size = _BYTES_A_CELL * rows.stop * columns.stop
-    return int(last["r"]) <= rows.stop and size <= len(xml) and not re.search(wider, xml)
-
-
-def _tag_at(xml: bytes, start: int) -> dict[str, str]:
-    """Its attributes, or none for -1."""
-    found: list[dict[str, str]] = [{}]
-    parser = ParserCreate()
-    parser.StartElementHandler = lambda _, attributes: found.append(attributes)
-    parser.Parse(xml[start : xml.find(b">", start) + 1] if start >= 0 else b"")
-    return found[-1]
+    return int(last[1]) <= rows.stop and size <= len(xml) and not re.search(wider, xml)
 
 
 def _rows(xml: bytes) -> Iterator[tuple[int, Element]]:

@@ -25,16 +25,19 @@ def is_units_row(texts: Sequence[str]) -> bool:
 
 
 def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
-    """Of two full rows of words the first names the columns, unless it is a setting or a title."""
+    """Whether `texts`, under a row of `names`, hold units, even if some are unfamiliar."""
     pairs = [(name, text) for name, text in zip(names, texts, strict=False) if text]
-    if not pairs or not all(name for name, _ in pairs) or is_one_of(names[0], "above_names"):
+    a_setting = is_one_of(names[0], "above_names") and texts[0] and (len(pairs) < 3 or not texts[0].islower())
+    if not pairs or not all(name for name, _ in pairs) or a_setting:
         return False
     # Of one letter, t and m are as likely to be names.
-    if any(is_units_row([text]) and not re.fullmatch("[A-Za-z]", text) for _, text in pairs):
-        return True
-    distinct = len({name for name, _ in pairs}) == len(pairs)
-    titled = any(re.search(r"\d{4}|[:=：]", name) for name in names)
-    return distinct and not titled and not any(re.search(r"^[A-Za-z]\d?$|[(\[（]", text) for text in texts)
+    familiar = any(is_units_row([text]) and not re.fullmatch("[A-Za-z]", text) for _, text in pairs)
+    # Units in words are plurals, rates or counters, or are in lower case under names that are not.
+    worded = [
+        is_one_of(text, "unit_like") or (name[0].isupper() and text[:2].islower() and len(text) > 2)
+        for name, text in pairs
+    ]
+    return familiar or all(worded)
 
 
 def unsplit(header: str, data: str) -> list[str]:
@@ -54,13 +57,18 @@ def unsplit(header: str, data: str) -> list[str]:
     return names
 
 
+def _merged(left: str, text: str) -> str:
+    """Only the first of merged cells holds their text."""
+    return text or left
+
+
 def column_names(rows: list[list[str]], main: int, columns: Sequence[int], left: int) -> list[list[str]]:
     """For each column a unique name, then the other names that it answers to. `rows[main]` is the header."""
     width = max(columns, default=0) + 1
     rows = [[" ".join(text.split()) for text in row] + [""] * (width - len(row)) for row in rows or [[]]]
     rows[main][0] = re.sub(r"^#+ ?(?=[^\W\d])(?!of )", "", rows[main][0])  # a header that is a comment
     above: list[str] = rows[main - 1] if main else [""] * width
-    groups = list(accumulate(above, lambda left, text: text or left))  # as merged cells are stored
+    groups = list(accumulate(above, _merged))
     counts, taken, names = Counter(rows[main]), set[str](), []
     for column in columns:
         own, stacked = rows[main][column], [row[column] for row in rows if row[column]]

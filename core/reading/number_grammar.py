@@ -27,7 +27,7 @@ _NUMBER = (
     rf"(?P<flag> ?{any_of('flag_after')})?"
 )
 _ACCOUNTING_ZERO = rf"{_CURRENCY} *-[ ?]*|- *{_CURRENCY}"
-_PREFIXES, _MULTIPLES, _SECONDS = WORDS["prefixes"], WORDS["multiples"], WORDS["seconds"]
+_PREFIXES, _MULTIPLES = WORDS["prefixes"], WORDS["multiples"]
 _WITH_POINT = r"(0+|0{1,3}(,000)+|00?(,00)+,000|0{1,3}([ ']000)+)(\.0*|\.(000 )+0{1,3})?|\.0+"
 _SWAPPED = str.maketrans(".,", ",.")
 _LONGEST = 400  # a float written out in full
@@ -52,6 +52,11 @@ class NumberForm:
         digits = self.digits if mark == "." else self.digits.translate(_SWAPPED)
         return not digits or bool(re.fullmatch(_WITH_POINT, digits))
 
+    @property
+    def two_way(self) -> bool:
+        """As 1,234 and 12.345 are."""
+        return self.digits[-4:] in (".000", ",000") and self.reads_with(".") and self.reads_with(",")
+
     def places(self) -> list[int]:
         """Where the digits lie."""
         return [self.start + at for at, character in enumerate(self.digits) if character == "0"]
@@ -63,8 +68,9 @@ class NumberForm:
 @lru_cache(256)
 def measure_of(unit: str) -> tuple[str, Fraction]:
     """The unit without its prefix, and how many of that it makes: ("g", 1000) for kg."""
-    if seconds := next((count for names, count in _SECONDS.items() if re.fullmatch(names, unit)), None):
-        return "s", Fraction(seconds)
+    for base, others in WORDS["other_units"].items():
+        if size := next((size for names, size in others.items() if re.fullmatch(names, unit)), None):
+            return base, Fraction(size)
     if unit[:1] in _PREFIXES and is_one_of(unit[1:], "prefixable"):
         return unit[1:].replace("l", "L"), Fraction(10) ** _PREFIXES[unit[0]]
     if (multiple := unit if unit in _MULTIPLES else re.sub("[^百千万億兆].*", "", unit)) in _MULTIPLES:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -20,8 +20,10 @@ from .number_grammar import NumberForm, is_flag, measure_of, number_form
 from .options import DecimalMark, Habits
 from .shapes import Group, Shapes
 
-_NINES = (99.99, 99.999, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
-_MISSING_CODES = (*_NINES, *(-code for code in _NINES), -99, -99.9, -888, -8888, -32768)
+_NINES = [float("9" * whole + "." + "9" * decimals) for whole in range(1, 9) for decimals in range(4)]
+# 9.99 and 99.9 are prices and percentages, and -9 and -9.9 temperatures.
+_MISSING_CODES = [code for code in _NINES if code > 99.9] + [-code for code in _NINES if code > 9.9]
+_MISSING_CODES += [-777, -7777, -888, -8888, -32768, 9.9e37, 9.91e37, -9.9e37]  # the last are SCPI's
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class NumberStyle:
     unit: str = ""
     currency: str = ""
     flags: bool = False  # whether a letter after a number only marks it
+    earliest: int = 0  # if they are years, the first that two digits stand for
 
     def accepts(self, form: str) -> NumberForm | None:
         number = number_form(form)
@@ -64,6 +67,8 @@ class NumberStyle:
                 values[group.rows] = _values(number, group, self.mark)
         values = cells.with_stored(values)
         values[np.isinf(values)] = np.nan
+        if self.earliest:
+            values = np.where(values < 100, self.earliest + (values - self.earliest) % 100, values)
         return values
 
     def tails(self, cells: Cells, values: Floats) -> Floats | None:
@@ -85,7 +90,8 @@ def shown_mark(shapes: Shapes) -> DecimalMark | None:
     for number, count in _numbers(shapes):
         for mark in (".", ","):
             votes[mark] += count * number.reads_with(mark)
-    for number, group in shapes.groups(_two_way):  # no group of thousands starts with 0
+    two_way = {form: found for form in shapes.forms if (found := number_form(form)) and found.two_way}
+    for number, group in shapes.groups(two_way.get):  # no group of thousands starts with 0
         votes["." if "." in number.digits else ","] += int((group.digits([number.start]) == 0).sum())
     return None if votes["."] == votes[","] else "." if votes["."] > votes[","] else ","
 
@@ -107,17 +113,15 @@ def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, 
     unit = next(unit for unit in units if measure_of(unit)[0] == base) if repeated else ""
     currency = max(currencies, key=currencies.__getitem__, default="")
     flags = bare > 0 and (not unit or is_flag(unit))
+    # Where no cell of the file shows the mark: between semicolons, 980 and 1.250 are of one size.
+    grouped = habits.separator == ";" and {"000", "0.000"} <= {
+        number.digits for number, _ in _numbers(shapes)
+    }
     style = NumberStyle(
-        stated or habits.mark or _likely_mark(shapes, habits), "" if flags else unit, currency, flags
+        stated or habits.mark or ("," if grouped else "."), "" if flags else unit, currency, flags
     )
     notes = [] if stated else list(_two_way_notes(cells, style, name, habits))
     return style, [*notes, *_style_notes(cells, style, name)]
-
-
-def _likely_mark(shapes: Shapes, habits: Habits) -> DecimalMark:
-    """Where no cell of the file shows it. Between semicolons, 980 and 1.250 are of one size."""
-    written = {number.digits for number, _ in _numbers(shapes)}
-    return "," if habits.separator == ";" and {"000", "0.000"} <= written else "."
 
 
 @np.errstate(over="ignore")
@@ -141,11 +145,8 @@ def missing_codes(values: Floats) -> list[float]:
 def stray_zeros(values: Floats) -> Integers:
     """Zeros amid values that never come near zero, as a rate has on holidays."""
     zeros = np.flatnonzero(values == 0)
-    if (
-        not 0 < len(zeros) < 0.4 * len(values)
-        or zeros[-1] == len(zeros) - 1
-        or zeros[0] == len(values) - len(zeros)
-    ):
+    amid = len(zeros) and zeros[-1] >= len(zeros) and zeros[0] < len(values) - len(zeros)
+    if not amid or len(zeros) >= 0.4 * len(values):
         return zeros[:0]
     others = values[~np.isnan(values) & (values != 0)]
     return zeros if len(np.unique(others)) > 2 and others.min() > 3 * np.ptp(others) else zeros[:0]
@@ -157,34 +158,27 @@ def _numbers(shapes: Shapes) -> Iterator[tuple[NumberForm, int]]:
             yield number, count
 
 
-def _two_way(form: str) -> NumberForm | None:
-    """Shapes such as 1,234 and 12.345."""
-    number = number_form(form)
-    marked = number and number.digits[-4:] in (".000", ",000")
-    return number if number and marked and number.reads_with(".") and number.reads_with(",") else None
-
-
-def _example(cells: Cells, group: Group) -> str:
-    return str(cells.texts[group.rows[0]].as_py())
+def _example(cells: Cells, style: NumberStyle, telling: Callable[[NumberForm], object]) -> dict[str, str]:
+    """A cell of a `telling` form, as written and as read. Empty if there is none."""
+    forms = {
+        form: number for form in cells.shapes.forms if (number := style.accepts(form)) and telling(number)
+    }
+    for number, group in cells.shapes.groups(forms.get):
+        value = _values(number, group, style.mark)[0]
+        return {"text": cells.texts[group.rows[0]].as_py(), "value": in_full(value)}
+    return {}
 
 
 def _two_way_notes(cells: Cells, style: NumberStyle, name: str, habits: Habits) -> Iterator[Message]:
     # 1.234 is doubted only where something hints at points between thousands.
     whole = any(number.digits.strip("0") == "" for number, _ in _numbers(cells.shapes))
     doubt_points = style.mark == "," or habits.separator == ";" or (whole and habits.separator != ",")
-    for number, group in cells.shapes.groups(_two_way):
-        if "," in number.digits or doubt_points:
-            value, other = in_full(_values(number, group, style.mark)[0]), "," if style.mark == "." else "."
-            yield Notice(
-                "reading.two_way_number",
-                Cure("cure.decimal", decimal=other),
-                Cure(Message("reading.as_read", value=value), decimal=style.mark),
-                column=name,
-                text=_example(cells, group),
-                value=value,
-                other=other,
-            )
-            return
+    cell = _example(cells, style, lambda number: number.two_way and ("," in number.digits or doubt_points))
+    if cell:
+        text, value, other = cell["text"], cell["value"], "," if style.mark == "." else "."
+        as_read = Cure(Message("reading.as_read", value=value), decimal=style.mark)
+        cures = Cure("cure.decimal", decimal=other), as_read
+        yield Notice("reading.two_way_number", *cures, column=name, text=text, value=value, other=other)
 
 
 def _style_notes(cells: Cells, style: NumberStyle, name: str) -> Iterator[Message]:
@@ -193,19 +187,16 @@ def _style_notes(cells: Cells, style: NumberStyle, name: str) -> Iterator[Messag
         yield Message("reading.accounting_zero", column=name)
     if len({number.percent for number in accepted if number.digits}) > 1:
         yield Message("reading.some_percent", column=name)
-    for key, telling in (
-        ("reading.flags_dropped", lambda number: number.flagged or (style.flags and is_flag(number.unit))),
-        (
-            "reading.units_converted",
-            lambda number: measure_of(number.unit or style.unit)[1] != measure_of(style.unit)[1],
-        ),
-        ("reading.unit_dropped", lambda number: style.unit and number.unit == style.unit),
-    ):
-        for number, group in cells.shapes.groups(style.accepts) if any(map(telling, accepted)) else ():
-            if telling(number):
-                value = in_full(_values(number, group, style.mark)[0])
-                yield Message(key, column=name, text=_example(cells, group), value=value)
-                return
+    size = measure_of(style.unit)[1]
+    changes: dict[str, Callable[[NumberForm], object]] = {
+        "reading.flags_dropped": lambda number: number.flagged or (style.flags and is_flag(number.unit)),
+        "reading.units_converted": lambda number: measure_of(number.unit or style.unit)[1] != size,
+        "reading.unit_dropped": lambda number: style.unit and number.unit == style.unit,
+    }
+    for key, telling in changes.items():
+        if any(map(telling, accepted)):
+            yield Message(key, column=name, **_example(cells, style, telling))
+            return
 
 
 def _values(number: NumberForm, group: Group, mark: DecimalMark) -> Floats:
@@ -230,9 +221,8 @@ def _values(number: NumberForm, group: Group, mark: DecimalMark) -> Floats:
 def _decimals(number: NumberForm, group: Group, mark: DecimalMark) -> tuple[Integers, Integers]:
     """Each cell as digits × 10^-places, cut to 18 significant digits."""
     digits = np.zeros(len(group.rows), np.int64)
-    places = number.decimals(mark) + group.integers(*number.exponent) * (
-        1 if number.negative_exponent else -1
-    )
+    exponent = group.integers(*number.exponent)
+    places = number.decimals(mark) + (exponent if number.negative_exponent else -exponent)
     for count, digit in enumerate(np.ascontiguousarray(group.digits(number.places()).T)):
         if count < 18:
             digits = digits * 10 + digit

@@ -5,16 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from ..base.arrays import Integers, Mask
-from ..base.messages import Message
-from ..base.notices import Cure, Level, Notice
+from ..base.notices import Level, Notice
 from .body import Body
 from .column import Column
 from .grid import Grid
 from .options import ReadOptions
-from .set_aside import Reason
+from .set_aside import Reason, about_rows
 from .totals import Totals, find_totals
+from .vocabulary import is_one_of
 
 _WORTH_ASKING, _BEYOND_DOUBT = np.log([0.1, 1000])
+
+
+def _dates_the_rows(column: Column, *, first: bool) -> bool:
+    """Further right, dates that are in no order are only remarks, such as when a reagent expires."""
+    if first:
+        return column.tells_time or is_one_of(column.name, "period", "elapsed")
+    steps = np.diff(column.sampled.values[~np.isnan(column.sampled.values)])
+    return column.tells_time and 4 * min((steps > 0).sum(), (steps < 0).sum()) < np.count_nonzero(steps)
 
 
 class Observations:
@@ -43,7 +51,8 @@ class Observations:
     def _leave_out_undated(self, grid: Grid) -> None:
         """Codes, weights or a year's subtotal: a word stands where the table's dates do."""
         valued = [column for column in self.columns[:30] if column.sampled.kind != "text"]
-        if not (when := next((column for column in valued if column.tells_time), None)):
+        when = next((column for column in valued if _dates_the_rows(column, first=column is valued[0])), None)
+        if when is None:
             return
         rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows
         rows = rows[when.out_of_time(rows)]
@@ -58,9 +67,8 @@ class Observations:
         self._tell("reading.sum_rows", rows[sure & ~totals.labelled], "warning", "include")
         doubted = np.where(totals.labelled, totals.scores < np.log(20), ~sure)
         self._tell("reading.maybe_total", rows[likely & doubted], "question", "include")
-        self._tell(
-            "reading.maybe_total_kept", rows[~likely & (totals.scores > _WORTH_ASKING)], "question", "exclude"
-        )
+        possible = ~likely & (totals.scores > _WORTH_ASKING)
+        self._tell("reading.maybe_total_kept", rows[possible], "question", "exclude")
 
     def _open(self, rows: Integers) -> Mask:
         """Which of `rows` the user has not declared to be data."""
@@ -72,9 +80,5 @@ class Observations:
             self.rows = np.delete(self.rows, np.searchsorted(self.rows, rows))
             self.columns = self._columns_of(self.rows)
 
-    def _tell(self, key: str, rows: Integers, level: Level, field: str) -> None:
-        if numbers := (rows[self._open(rows)] + self._first).tolist():
-            label = Message(f"reading.{field}", rows=numbers)
-            self.notes.append(
-                Notice(key, Cure(label, **{field: frozenset(numbers)}), level=level, rows=numbers, answers="")
-            )
+    def _tell(self, key: str, rows: Integers, level: Level, cure: str) -> None:
+        self.notes += about_rows(key, rows[self._open(rows)] + self._first, level, cure)

@@ -35,11 +35,8 @@ def ods_sheets(content: IO[bytes]) -> dict[str, Sheet]:
                     raise InputError("reading.sheet_too_large", limit=MAX_WORKBOOK_CELLS)
                 sheet.places += [(down, across) for down in rows for across in columns]
                 sheet.values += [value] * (len(rows) * len(columns))
-            if (
-                element.get(_TABLE + "visibility") in ("collapse", "filter")
-                and sheet.places
-                and sheet.places[-1][0] in rows
-            ):
+            filled = sheet.places and sheet.places[-1][0] in rows
+            if filled and element.get(_TABLE + "visibility") in ("collapse", "filter"):
                 sheet.marks.hidden_rows += range(rows.start + 1, row + 1)
             element.clear()
         elif element.tag == _TABLE + "table":

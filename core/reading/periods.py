@@ -1,6 +1,5 @@
 """Months, weeks and days that are written as plain numbers: 202504, 2025.4, 04.2025, 2504, 20250401."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -11,22 +10,11 @@ from ..base.arrays import Floats, Integers, Mask
 from ..base.display import Kind
 from ..base.messages import Message
 from ..base.serials import moments_of
-from .calendar import mondays, serials
+from .calendar import earliest_year, mondays, serials
 from .grid import Cells
+from .vocabulary import is_one_of, mentions
 
-_CALENDAR_NAME = (
-    r"(?i)(?:month|(?<!up)date|period|monat|\bmois|datum)s?(?![a-z])|y+-?mm|\bym\b"
-    r"|年月|月度|月次|日付|期間|時点|^月$"
-)
-_WEEK_NAME = r"(?i)week|\b(?:wk|kw|cw)\b|woche|semaine|週"
-_CODE_NAME = r"(?i)\b(?:id|no|nr)\b|code|コード|番号"
-# Without a century only the name tells them from counts, so it must be the whole name.
-_SHORT_NAMES = {100: r"(?i)yy-?mm|ym|年月|年月度|月度", 10_000: r"(?i)yymmdd|date|datum|日付|年月日"}
-_CYCLES = {
-    r"(?i)month|monat|mois|月度?": (12,),
-    r"(?i)week|wk|kw|週": (52, 53),
-    r"(?i)day|tag|jour|日": (28, 29, 30, 31),
-}
+_CYCLES = {"month": (12,), "week": (52, 53), "day": (28, 29, 30, 31)}
 _YEARS = (1900, 2100)
 
 
@@ -70,9 +58,14 @@ def period_style(cells: Cells, numbers: Floats, name: str) -> PeriodStyle | None
     for scale in (1, 100, 10_000):
         styles = []
         if _YEARS[0] * scale <= least <= most < (_YEARS[1] + 1) * scale:
-            weeks = scale == 100 and bool(re.search(_WEEK_NAME, name))
+            weeks = scale == 100 and mentions(name, "of_weeks")
             styles = [PeriodStyle(scale, padded, weeks=weeks) for padded in (True, scale > 1)]
-        elif scale > 1 and most < 50 * scale and re.fullmatch(_SHORT_NAMES[scale], name):
+        elif (
+            scale > 1
+            and most < 50 * scale
+            and is_one_of(name, "short_month" if scale == 100 else "short_date")
+        ):
+            # Without a century only the name tells them from counts, so it must be the whole name.
             styles = [PeriodStyle(scale, short=True)]
         if found := next((style for style in styles if _reads_all(style, cells, numbers)), None):
             return found
@@ -82,7 +75,7 @@ def period_style(cells: Cells, numbers: Floats, name: str) -> PeriodStyle | None
 def likelihood(style: PeriodStyle, days: Floats, name: str) -> Literal["likely", "possible", "no"]:
     """Whether numbers that can be periods are. They must run as periods do; a name only lowers the proof."""
     days = days[~np.isnan(days)]
-    distinct, named = np.unique(days), bool(re.search(_CALENDAR_NAME, name))
+    distinct, named = np.unique(days), mentions(name, "of_months")
     steps = np.rint(np.diff(distinct) / 30.44)
     if style.weeks or style.short or (named and (style.scale > 1 or len(distinct) < 2)):
         return "likely"
@@ -90,21 +83,31 @@ def likelihood(style: PeriodStyle, days: Floats, name: str) -> Literal["likely",
     if len(distinct) < 2 or (style.scale < 10_000 and np.median(steps) > (6 if style.scale == 1 else 12)):
         return "no"
     if style.scale > 1:
-        return "likely" if len(distinct) > 2 and not re.search(_CODE_NAME, name) else "possible"
+        return "likely" if len(distinct) > 2 and not mentions(name, "of_codes") else "possible"
     # 2000.03, 2000.01, 2000.04 may be weighings, and 2025.1, 2025.2, 2025.3 tenths.
     onward = max(np.mean(np.diff(days) >= 0), np.mean(np.diff(days) <= 0)) > 0.8
     regular = len(distinct) > 2 and np.mean(steps == np.median(steps)) > 0.6
     late_months = (moments_of(distinct).astype("M8[M]").astype(int) % 12 >= 9).any()
-    early_months = style.padded and len(distinct) > 4 and "(" not in name  # a unit makes them weighings
+    recent = np.datetime64("2000") <= moments_of(distinct[:1])[0] < np.datetime64("2040")
+    early_months = style.padded and len(distinct) > 4 and recent and "(" not in name  # as in Mass (g)
     if named or (onward and regular and (late_months or early_months)):
         return "likely"
     return "possible" if onward else "no"
 
 
+def century_of(numbers: Floats, name: str) -> int:
+    """The first year that two digits may stand for, if years such as 98, 99, 00 pass a century; else 0."""
+    if not mentions(name, "of_years") or not np.isin(years := numbers[~np.isnan(numbers)], range(100)).all():
+        return 0
+    steps = np.abs(np.diff(years))
+    passes = (steps >= 90).any() and (np.minimum(steps, 100 - steps) <= 10).all()
+    return earliest_year(years.astype(np.int64)) if passes else 0
+
+
 def restart_notes(numbers: Floats, name: str, unit: str) -> Iterator[Message]:
     """Months 11, 12, 1, 2 may be a season or a span of time. They are fitted as written, as Excel does."""
-    for pattern, ends in _CYCLES.items():
-        if re.fullmatch(pattern, name) or re.fullmatch(pattern, unit):
+    for cycle, ends in _CYCLES.items():
+        if is_one_of(name, cycle) or is_one_of(unit, cycle):
             known = numbers[~np.isnan(numbers)]
             last = known[:-1][np.isin(known[:-1], ends) & (known[1:] == 1)]
             if len(last) and known.max() <= ends[-1]:

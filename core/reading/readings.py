@@ -15,7 +15,8 @@ from .dates import DateStyle, read_dates
 from .grid import Cells
 from .numbers import NumberStyle, number_style
 from .options import Habits
-from .periods import PeriodStyle, likelihood, period_style, restart_notes
+from .periods import PeriodStyle, century_of, likelihood, period_style, restart_notes
+from .vocabulary import mentions
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ def reading_of(cells: Cells, name: str, habits: Habits, sample: Reading | None =
 
 def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
     """Stray words make a column text only if there are more different ones than there are values."""
+    if cells.plain is not None and np.isfinite(cells.plain).any():
+        return _read_numbers
     found = sorts.sorts_of(cells)
     numbers, dates = np.isin(found, (sorts.NUMBER, sorts.QUANTITY)).sum(), (found == sorts.DATE).sum()
     words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
@@ -66,6 +69,8 @@ def _read_text(cells: Cells, name: str, habits: Habits) -> Reading:
 
 
 def _read_dates(cells: Cells, name: str, habits: Habits) -> Reading:
+    if mentions(name, "of_ratios") and not mentions(name, "of_months"):  # 1/20 and 1:20 are dilutions
+        return _read_text(cells, name, habits)
     style, values, notes = read_dates(cells, name, habits)
     # Codes such as 2010-11, 2010-47 have the shape of months, and a few would pass for them.
     if (~np.isnan(values)).sum() <= 0.6 * (sorts.sorts_of(cells) == sorts.DATE).sum():
@@ -78,6 +83,8 @@ def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
     values = style.read(cells)
     if np.isnan(values).all():
         return _read_text(cells, name, habits)
+    if earliest := century_of(values, name):
+        values = (style := replace(style, earliest=earliest)).read(cells)
     notes += restart_notes(values, name, style.unit)
     reading = Reading("number", values, tuple(notes), style, long=cells.lengths().max() > 15)
     months = habits.options.months
@@ -87,14 +94,13 @@ def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
     text, date = cells.texts[row].as_py() or in_full(values[row]), shown(days[row], periods.kind)
     if (verdict := "likely" if months else likelihood(periods, days, name)) == "no":
         return reading
-    if verdict == "likely":
-        note = Notice(
-            "reading.read_as_months", Cure("cure.no_months", months=False), column=name, text=text, date=date
-        )
-        return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
-    note = Notice(
-        "reading.may_be_months", Cure("cure.months", months=True), column=name, text=text, date=date
+    likely = verdict == "likely"
+    key, cure = (
+        ("reading.read_as_months", "cure.no_months") if likely else ("reading.may_be_months", "cure.months")
     )
+    note = Notice(key, Cure(cure, months=not likely), column=name, text=text, date=date)
+    if likely:
+        return Reading(periods.kind, days, () if months else (note,), style, DateStyle(), periods)
     return replace(reading, notes=(*notes, note))
 
 

@@ -1,15 +1,17 @@
 """The rows that are not data, each with its reason."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import overload
 
 import numpy as np
 
 from ..base.arrays import Integers
 from ..base.messages import Message
+from ..base.notices import Cure, Level, Notice
 from .grid import Grid
+
+_LONGEST_LISTED = 100  # rows in a run; of a longer one, the first stands for all
 
 
 class Reason(Enum):
@@ -23,6 +25,8 @@ class Reason(Enum):
     TITLE = "reading.title_row"
     BLANK = "reading.blank_row"
     BLANKS = "reading.blank_rows"
+    OUTSIDE = "reading.outside_row"
+    ALL_OUTSIDE = "reading.outside_rows"
     TOTAL = "reading.total_row"
 
 
@@ -33,7 +37,7 @@ class SetAside:
     reason: Message
 
 
-class SetAsideRows(Sequence[SetAside]):
+class SetAsideRows:
     """In the file's order. There may be a million, so each is worded when it is asked for."""
 
     def __init__(self, grid: Grid, by_reason: dict[Reason, Integers]) -> None:
@@ -47,12 +51,23 @@ class SetAsideRows(Sequence[SetAside]):
     def __len__(self) -> int:
         return len(self.grid_rows)
 
-    @overload
-    def __getitem__(self, index: int) -> SetAside: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[SetAside]: ...
-    def __getitem__(self, index: int | slice) -> SetAside | list[SetAside]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+    def __iter__(self) -> Iterator[SetAside]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, index: int) -> SetAside:
         row, reason = int(self.grid_rows[index]), self._reasons[self._codes[index]]
         return SetAside(self._grid.top + row + 1, self._grid.line(row), Message(reason.value))
+
+
+def in_runs(rows: Integers, each: Reason, whole_run: Reason) -> dict[Reason, Integers]:
+    starts = np.flatnonzero(np.diff(rows, prepend=-2) > 1)
+    lengths = np.diff(starts, append=len(rows))
+    long = lengths > _LONGEST_LISTED
+    return {each: rows[np.repeat(~long, lengths)], whole_run: rows[starts[long]]}
+
+
+def about_rows(key: str, numbers: Integers, level: Level, cure: str, **values: object) -> Iterator[Notice]:
+    """If there are any such rows of the file, a notice whose `cure` is to include or to exclude them."""
+    if rows := numbers.tolist():
+        other_way = Cure(Message(f"reading.{cure}", rows=rows), **{cure: frozenset(rows)})
+        yield Notice(key, other_way, level=level, rows=rows, answers="", **values)

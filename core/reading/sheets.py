@@ -36,7 +36,9 @@ def read_workbook(data: bytes, options: ReadOptions, wanted: Sequence[str]) -> T
         raise next(iter(refusals), InputError("reading.empty"))
     _, table, marks = max(tried, key=lambda trial: trial[0])
     hidden = np.isin(table.rows, marks.hidden_rows) & (table.read_as.layout == "columns")
-    notes = (*table.notes, *_formula_notes(table, marks, wanted), *_hidden_notes(table.rows[hidden].tolist()))
+    notes = (*table.notes, *_formula_notes(table, marks, wanted))
+    if rows := table.rows[hidden].tolist():
+        notes += (Message("reading.hidden_rows", count=len(rows), rows=rows),)
     return replace(table, hidden=hidden, notes=notes, sheets=book.names, from_1904=marks.from_1904)
 
 
@@ -70,8 +72,3 @@ def _formula_notes(table: Table, marks: Marks, wanted: Sequence[str]) -> Iterato
         if column.position in unsaved and not np.nan_to_num(column.values).any():
             raise InputError("reading.unsaved_formulas", cell=unsaved[column.position])
     yield Message("reading.unsaved_formulas", cell=next(iter(unsaved.values())))
-
-
-def _hidden_notes(rows: list[int]) -> Iterator[Message]:
-    if rows:
-        yield Message("reading.hidden_rows", count=len(rows), rows=rows)

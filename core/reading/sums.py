@@ -105,7 +105,7 @@ def _scores(evidence: Evidence, first: int, ends: Integers, rows: Integers, *, i
     run, at = evidence.values[first : ends[-1]], (ends - first - 1)[:, None]
     least, most = np.fmin.accumulate(run)[at], np.fmax.accumulate(run)[at]
     rounding = np.sqrt(np.nan_to_num(evidence.places[first : ends[-1]] ** 2).cumsum(axis=0)[at] / 12)
-    odds, expected, errors = map(np.array, zip(*_statistics(run, at, least, most, in_full), strict=True))
+    odds, expected, errors = map(np.array, zip(*_statistics(run, at, in_full), strict=True))
     values, own, places = evidence.values[rows], evidence.own[rows], evidence.places[rows]
 
     miss = np.abs(values - expected) - 1e-12 * np.abs(expected)
@@ -129,9 +129,7 @@ def _scores(evidence: Evidence, first: int, ends: Integers, rows: Integers, *, i
     return np.asarray(np.logaddexp.reduce(scores) + evidence.marks[rows])
 
 
-def _statistics(
-    run: Floats, at: Integers, least: Floats, most: Floats, in_full: bool
-) -> Iterator[tuple[float, Floats, Floats]]:
+def _statistics(run: Floats, at: Integers, in_full: bool) -> Iterator[tuple[float, Floats, Floats]]:
     """Each one's odds as a last row, its values up to `at`, and its rounding error beside the sum's."""
     count = (~np.isnan(run)).cumsum(axis=0)[at].astype(np.float64)
     total = np.nancumsum(run, axis=0)[at]
@@ -140,7 +138,7 @@ def _statistics(
     yield 0.006, mean, 1 / count
     if not in_full:
         return
-    origin = np.nan_to_num(least[-1])  # squares about zero would lose the spread of large values
+    origin = np.nan_to_num(mean[-1])  # squares about zero would lose the spread of large values
     squares = np.nancumsum((run - origin) ** 2, axis=0)[at] - count * (mean - origin) ** 2
     sd, of_sd = np.sqrt(squares / (count - 1)), (count * (count - 1)) ** -0.5
     yield 0.002, sd, of_sd
@@ -149,13 +147,17 @@ def _statistics(
     yield 0.0003, sd**2, 2 * sd * of_sd
     for scale in (1, 100):
         yield 0.0005, scale * sd / mean, scale * of_sd * np.hypot(1, sd / mean) / mean
-    yield 0.0005, most - least, 1.5 * of_one
-    yield 0.0003, least, of_one
-    yield 0.0003, most, of_one
+    for multiple in (2 * sd, 3 * sd, 1.96 * sd * of_one):
+        yield 0.0001, multiple, of_sd * multiple / sd
     yield 0.0003, count, np.zeros_like(count)
     ordered = [np.sort(run[: last + 1], axis=0) for last in at[:, 0]]
-    for share in (0.25, 0.5, 0.75):
-        place = share * np.maximum(count - 1, 0)
-        sides = np.hstack([np.floor(place), np.ceil(place)]).astype(np.int64)
-        pairs = np.array([np.take_along_axis(*each, 0) for each in zip(ordered, sides, strict=True)])
-        yield 0.0002, pairs[:, :1] + place % 1 * np.diff(pairs, axis=1), of_one
+    place = np.array([[0], [0.25], [0.5], [0.75], [1]]) * np.maximum(count - 1, 0)
+    sides = np.hstack([np.floor(place), np.ceil(place)]).astype(np.int64)
+    pairs = np.array([np.take_along_axis(*each, 0) for each in zip(ordered, sides, strict=True)])
+    quartiles = pairs[:, :5] + place % 1 * (pairs[:, 5:] - pairs[:, :5])
+    # Of two values these say nothing new, and would only match by chance.
+    low, first, median, third, high = np.split(np.where(count > 2, quartiles, np.nan), 5, axis=1)
+    yield 0.0005, high - low, 1.5 * of_one
+    yield 0.0002, third - first, 1.5 * of_one
+    for value in (low, first, median, third, high):
+        yield 0.00025, value, of_one

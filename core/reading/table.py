@@ -19,7 +19,7 @@ from .names import column_names, loosely, unsplit
 from .numbers import shown_mark
 from .observations import Observations
 from .options import MAX_COLUMNS, Habits, ReadOptions, area_of
-from .set_aside import SetAsideRows
+from .set_aside import Reason, SetAsideRows, in_runs
 from .splitting import SPACES
 
 _BLOCKS_OFFERED = 5
@@ -55,9 +55,7 @@ class Table:
                 for column, own in zip(self.columns, names, strict=True):
                     if word and spell(word) in map(spell, own):
                         return column
-        raise InputError(
-            "reading.no_such_column", word=word, columns=[column.name for column in self.columns]
-        )
+        raise InputError("reading.no_such_column", word=word, columns=[each.name for each in self.columns])
 
     def row_text(self, index: int) -> str:
         return self.grid.line(self.rows[index] - self.grid.top - 1)
@@ -91,7 +89,7 @@ def table_in(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> Table:
         columns=account.columns,
         rows=account.rows + (grid.top + 1),
         set_aside=SetAsideRows(grid, account.aside),
-        passed_over=SetAsideRows(grid, account.around),
+        passed_over=SetAsideRows(grid, account.around) if turned else _around(sheet, grid, account.around),
         total_like=account.total_like,
         hidden=np.zeros(len(account.rows), bool),
         notes=(*_layout_notes(grid, layout, body, turned), *account.notes),
@@ -112,6 +110,13 @@ def _upright(grid: Grid, options: ReadOptions, wanted: Sequence[str]) -> tuple[H
     if (len(across) if across else grid.width) > MAX_COLUMNS:
         raise InputError("reading.too_many_columns", limit=MAX_COLUMNS)
     return (Head(grid.turned(across)), True) if across else (head, False)
+
+
+def _around(sheet: Grid, chosen: Grid, around: dict[Reason, Integers]) -> SetAsideRows:
+    """With the rows of the sheet that lie above and below the chosen cells."""
+    top = chosen.top - sheet.top
+    outside = in_runs(np.r_[:top, top + chosen.height : sheet.height], Reason.OUTSIDE, Reason.ALL_OUTSIDE)
+    return SetAsideRows(sheet, outside | {reason: rows + top for reason, rows in around.items()})
 
 
 def _names(grid: Grid, layout: Layout, body: Body) -> list[list[str]]:

@@ -4,8 +4,9 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+WORDS: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 @cache

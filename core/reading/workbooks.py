@@ -32,9 +32,7 @@ class Workbook:
             else:
                 self._xlsx = Xlsx(package) if package else None
                 self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-                sheets = [
-                    sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
-                ]
+                sheets = [tab for tab in self._book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
                 visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
         self.names = tuple(visible)
         self.visible_first = sorted(visible, key=lambda name: not visible[name])
@@ -63,9 +61,8 @@ class Workbook:
         cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * sheet.width)
         top, left = sheet.start or (0, 0)
         grid = _grid(cells, np.arange(0, len(cells) + 1, max(1, sheet.width)))
-        return replace(
-            grid, top=top, left=left, merged=sheet.merged_cell_ranges if marks.merged else ()
-        ), marks
+        merged = sheet.merged_cell_ranges if marks.merged else ()
+        return replace(grid, top=top, left=left, merged=merged), marks
 
 
 def _checked(package: Package) -> Package:
@@ -123,16 +120,11 @@ def _grid(cells: NDArray[np.object_], firsts: Integers) -> Grid:
     stored[numeric] = cells[numeric]
     written = np.flatnonzero(~numeric)
     written = written[cells[written] != ""]
-    texts = [_text(cell).encode(errors="replace") for cell in cells[written]]
-    # Every cell is followed by a tab, so a run of numbers is a run of tabs.
-    lengths = np.ones(len(cells) + 1, np.int32)
-    lengths[0], lengths[written + 1] = 0, np.fromiter(map(len, texts), np.int32, len(texts)) + 1
-    tabs = np.diff(written, append=len(cells)).tolist()
-    data = b"\t" * (written[0] if len(written) else len(cells))
-    data += b"".join([text + b"\t" * count for text, count in zip(texts, tabs, strict=True)])
+    texts = np.full(len(cells), "", object)
+    texts[written] = [_text(cell) for cell in cells[written]]
     dated = np.zeros(len(cells), bool)
     dated[written] = [isinstance(cell, _MOMENTS) for cell in cells[written]]
-    return Grid(data, np.cumsum(lengths, dtype=np.int32), firsts, stored, dated=dated)
+    return replace(Grid.of_texts(texts.tolist(), 1), firsts=firsts, stored=stored, dated=dated)
 
 
 def _text(cell: object) -> str:
