@@ -114,7 +114,7 @@ def _guesses(
     for chosen in [x] if x is not None else (as_x[at : at + count] for at in range(len(free) - count + 1)):
         after = chosen[-1].position if chosen else -1
         rest = [column for column in free if column not in chosen]
-        rest.sort(key=lambda column: (doubts[column], column.tells_time, column.position < after))
+        rest.sort(key=lambda column: (doubts[column], _counts_time(column), column.position < after))
         yield from ((chosen, column) for column in ([y] if y else rest))
 
 
@@ -122,7 +122,7 @@ def _doubts(column: Column, fullest: float) -> int:
     """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
-    wordy = float(np.mean(~np.isnan(column.sampled.values))) < column.filled_share / 2
+    wordy = len(column.known) / len(column.sampled.values) < column.filled_share / 2
     return 2 * (sparse or wordy) + (column.numbers_rows or _is_setting(column))
 
 
@@ -134,6 +134,11 @@ def _dated(column: Column) -> bool:
     if column.kind != "number":
         return column.kind in _DATED
     return column.tells_time and (_names_period(column) or mentions(column.name, "of_years", "of_months"))
+
+
+def _counts_time(column: Column) -> bool:
+    """As Month 1, 2, 3 does, and a pendulum's Period does not."""
+    return column.tells_time or (_names_period(column) and not (column.known % 1).any())
 
 
 def _names_period(column: Column) -> bool:

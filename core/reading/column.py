@@ -169,9 +169,10 @@ class Column:
         cells = self.cells(rows)
         whole = len(rows) == len(self.sampled.values) == len(self.rows)  # a cell may need those above it
         values = self.sampled.values if whole else self.sampled.read(cells)
-        words = np.isin(sorts.sorts_of(cells), (sorts.TEXT, sorts.QUANTITY))
+        found = sorts.sorts_of(cells)
+        words = np.isin(found, (sorts.TEXT, sorts.QUANTITY))
         if self.sampled.kind == "number" and np.nanmax(self.sampled.values) < 10_000:
-            return np.isnan(values) & words
+            return np.isnan(values) & (words if self.tells_time else found == sorts.TEXT)
         periods = self._sample.shapes.each(months_in)
         usual = np.median(periods[periods >= 0]) if (periods >= 0).any() and not self.sampled.periods else 12
         longer = (cells.shapes.each(months_in) > usual) | _are_years(NumberStyle().read(cells))
@@ -180,9 +181,9 @@ class Column:
     @cached_property
     def tells_time(self) -> bool:
         """Whether it holds dates, times or years."""
-        values = self.sampled.values[~np.isnan(self.sampled.values)]
         if self.sampled.kind != "number":
             return self.sampled.kind != "text"
+        values = self.known
         years, months = _are_years(values), _are_years(values // 100) & np.isin(values % 100, range(1, 13))
         if not years.all():
             return bool((years | months).all() and 0 < years.sum() < months.sum())
@@ -192,12 +193,14 @@ class Column:
     @property
     def numbers_rows(self) -> bool:
         """Whether its name says that it only tells the rows apart."""
-        return is_one_of(self.name, "row_number") or self._counts_individuals()
+        if is_one_of(self.name, "individual"):  # Mouse 1, 2, 3 are names, but Sample 0.31, 0.58 readings
+            return bool((np.diff(np.unique(self.known)) == 1).all())
+        return self.sampled.kind == "number" and is_one_of(self.name, "row_number")
 
-    def _counts_individuals(self) -> bool:
-        """Mouse 1, 2, 3 are names, where Sample 0.31, 0.58 are readings."""
-        values = self.sampled.values[~np.isnan(self.sampled.values)]
-        return is_one_of(self.name, "individual") and bool((np.diff(np.unique(values)) == 1).all())
+    @property
+    def known(self) -> Floats:
+        """The sampled values, without the gaps."""
+        return self.sampled.values[~np.isnan(self.sampled.values)]
 
     @cached_property
     def sampled(self) -> Reading:

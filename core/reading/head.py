@@ -73,8 +73,9 @@ def _main_block(empty: Mask, values: Integers, *, first: bool) -> Integers:
     full, single = np.bincount(block, values[rows] > 1), np.bincount(block, values[rows] == 1)
     scores = full + np.minimum(single / 4, 2.5 + single / 200)
     enough = min(scores.max(), 3 if first else max(3, scores.max() / 2))
-    sizes = np.bincount(block, values[rows])
-    largest = (full >= 3) & (sizes > 2 * sizes[scores.argmax()])  # as a short run of many wells is
+    largest = (full >= 3) & (
+        np.bincount(block, values[rows]) > 2 * values.sum() / 3
+    )  # as a short run of many wells is
     return np.asarray(rows[block == ((scores >= enough) | largest).argmax()])
 
 

@@ -46,7 +46,7 @@ def unsplit(header: str, data: str) -> list[str]:
     words = list(re.finditer(r"\S+(?: [(\[]\S+)?", header))  # Time (s) is one name
     cells = list(re.finditer(r"\S+", data))
     if len(words) == len(cells):
-        return [word[0] for word in words]
+        return [word[0].rstrip(",") for word in words]
     if "  " not in data or "  " not in header.strip():
         return []
     # In columns of fixed widths, a word belongs to the cell that it stands over.

@@ -17,11 +17,11 @@ from .vocabulary import is_one_of
 _WORTH_ASKING, _BEYOND_DOUBT = np.log([0.1, 1000])
 
 
-def _dates_the_rows(column: Column, *, first: bool) -> bool:
+def _dates_the_rows(column: Column, valued: list[Column]) -> bool:
     """Further right, dates that are in no order are only remarks, such as when a reagent expires."""
-    if first:
-        return column.tells_time or is_one_of(column.name, "period", "elapsed")
-    steps = np.diff(column.sampled.values[~np.isnan(column.sampled.values)])
+    if column is valued[0]:  # of two columns it is x, where a word is a gap
+        return column.tells_time or (len(valued) > 2 and is_one_of(column.name, "period", "elapsed"))
+    steps = np.diff(column.known)
     return column.tells_time and 4 * min((steps > 0).sum(), (steps < 0).sum()) < np.count_nonzero(steps)
 
 
@@ -51,7 +51,7 @@ class Observations:
     def _leave_out_undated(self, grid: Grid) -> None:
         """Codes, weights or a year's subtotal: a word stands where the table's dates do."""
         valued = [column for column in self.columns[:30] if column.sampled.kind != "text"]
-        when = next((column for column in valued if _dates_the_rows(column, first=column is valued[0])), None)
+        when = next((column for column in valued if _dates_the_rows(column, valued)), None)
         if when is None:
             return
         rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.errors import InputError
 from ..base.messages import Message
+from .column import Column
 from .marks import Marks
 from .options import ReadOptions
 from .table import Table, table_in
@@ -49,16 +50,20 @@ def _merit(table: Table, marks: Marks, wanted: Sequence[str]) -> int:
     except InputError:
         return _merit(table, marks, ()) - 2 * _ENOUGH
     counts = {
-        column: 3 if column.position in marks.unsaved_formulas else (~np.isnan(column.sampled.values)).sum()
+        column: 3 if column.position in marks.unsaved_formulas else len(column.known)
         for column in (*columns, *table.columns[:100])
     }
     if not all(counts[column] for column in columns):
         return -1
     if len(wanted) > 1 and not any(word.strip().isdecimal() for word in wanted):
         return _ENOUGH
-    # A list of revisions has numbers and dates, but nothing that was measured.
-    measured = any(counts[column] and not (column.numbers_rows or column.tells_time) for column in counts)
+    measured = any(counts[column] and _is_measured(column) for column in counts)
     return int(np.minimum(sorted(counts.values())[-2:], 3).sum()) - (0 if measured else 3)
+
+
+def _is_measured(column: Column) -> bool:
+    """A list of revisions or of contents has numbers and dates, but none that is measured and so varies."""
+    return not (column.numbers_rows or column.tells_time or len(np.unique(column.known)) == 1)
 
 
 def _formula_notes(table: Table, marks: Marks, wanted: Sequence[str]) -> Iterator[Message]:

@@ -117,7 +117,8 @@ def _scores(evidence: Evidence, first: int, ends: Integers, rows: Integers, *, i
     ratios = np.nan_to_num(match) / evidence.chances[rows]
     silent = np.isnan(values) | ((least == most) & (values == least) & (values == expected))
     # A rate or a price does not add up, but its total lies within its range. A table has few such, or many.
-    excuse = np.where((values >= least) & (values <= most), 1, 0.03)
+    excuse = np.full(expected.shape[:1] + values.shape, 0.03)
+    excuse[:2, (values >= least) & (values <= most)] = 1  # beside a sum or a mean
     by_share = [
         np.log(weight) + np.log(np.where(silent, 1, (1 - share) * ratios + share * excuse)).sum(axis=-1)
         for weight, share in ((0.8, 0.01), (0.2, 0.5))

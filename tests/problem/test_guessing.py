@@ -18,6 +18,10 @@ from sixfit.problem.conversions import converted, holds_its_values
         ("Lot,Conc,OD\n7,1,0.1\n7,2,0.21\n7,4,0.39\n", "Conc", "OD"),
         ("Sample ID,Conc,Factor,OD\n101,1,,0.1\n102,2,,0.21\n103,4,,0.39\n104,,5,0.3\n", "Conc", "OD"),
         ("Sales,Year\n21,2019\n39,2020\n62,2021\n", "Year", "Sales"),
+        ("Umsatz,Jahr\n21,2019\n39,2020\n62,2021\n", "Jahr", "Umsatz"),
+        ("Mouse,Dose,Response\n1,5,12\n2,10,21\n3,20,44\n", "Dose", "Response"),
+        ("Conc,Sample,Blank\n1,0.31,0.01\n2,0.58,0.02\n3,0.9,0.01\n", "Conc", "Sample"),
+        ("Year,Month,Level\n2019,11,3.5\n2019,12,3.9\n2020,1,4.4\n", "Year", "Level"),
         ("Length,Period\n0.2,0.9\n0.4,1.27\n0.6,1.55\n", "Length", "Period"),
         (
             "Points,40,,0,1\nStep,0.1,,1,3\nGain,2,,2,4\n"
@@ -61,6 +65,10 @@ def test_an_x_written_once_stops_at_the_unknowns():
 def test_unknowns_between_the_standards_stay_unknown():
     text = "x,y\n1,0.10\n,0.35\n2,0.21\n,0.02\n4,0.39\n,0.12\n"
     assert np.isnan(choose(table_of(text)).x[0].values).sum() == 3
+
+
+def test_a_ditto_mark_is_the_value_above():
+    assert choose(table_of("x,y\n1,0.1\n2,0.2\n〃,0.21\n4,0.4\n")).x[0].values.tolist() == [1, 2, 2, 4]
 
 
 def test_merged_cells_share_their_x():

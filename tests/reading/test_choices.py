@@ -54,3 +54,8 @@ def test_values_that_stand_for_a_gap(as_workbook):
         2,
         "missing",
     )
+
+
+def test_rows_outside_a_range_are_in_the_account():
+    table = table_of(TEXT + "\n5,5" * 200, cells="A2:B5")
+    assert {row.row: row.reason.code for row in table.passed_over} == {1: "outside_row", 6: "outside_rows"}

@@ -169,7 +169,7 @@ def test_a_new_page_runs_on():
     assert contents(table_of(f"x,y\n{DATA}\nx,y\n5,11\n6,14\n"))["x"] == [1, 2, 4, 5, 6]
 
 
-@pytest.mark.parametrize("title", ["Settings", "Week 2"])
+@pytest.mark.parametrize("title", ["Settings", "Week 2", "[Run 2]"])
 def test_a_title_after_a_blank_row_ends_the_table(title):
     table = table_of(f"x,y\n{DATA}\n{title}\n7,1\n8,3\n")
     assert (contents(table), table.notes[0].cures[0].changes) == (CLEAN, {"cells": "A6:B8"})
@@ -179,3 +179,16 @@ def test_titles_and_blank_rows_are_in_the_account():
     table = table_of("Report\n\nx,y\n1,2\n\n2,5\n" + "\n" * 500 + "4,9\n")
     listed = {row.row: row.reason.code for row in table.passed_over}
     assert listed == {1: "title_row", 2: "blank_row", 5: "blank_row", 7: "blank_rows"}
+
+
+def test_names_in_a_comment_go_by_their_place():
+    rows = "".join(f"1958   {month}    1958.{month}08      315.7{month}\n" for month in (3, 4, 5))
+    table = table_of("# Monthly means\n#\n#            decimal     average\n" + rows)
+    assert [column.name for column in table.columns] == ["A", "B", "decimal", "average"]
+
+
+def test_a_short_run_of_many_wells_is_not_outdone_by_its_plate():
+    wells = "".join(f"{300 + 10 * row}" + f",0.{row + 1}" * 96 + "\n" for row in range(3))
+    plate = "".join(row + ",1.5" * 12 + "\n" for row in "ABCDEFGH")
+    header = "nm," + ",".join(f"A{well}" for well in range(96))
+    assert contents(table_of(f"{header}\n{wells}\nResults\n{plate}"))["nm"] == [300, 310, 320]

@@ -127,3 +127,27 @@ def test_tails_only_where_a_float_cannot_print_the_cell():
     stamps = column_of(["1709023537000000010", "1709023537000000030"])
     typed = [Fraction(v) * (1 + Fraction(t)) for v, t in zip(stamps.values, stamps.tails, strict=True)]
     assert round(typed[1] - typed[0]) == 20
+
+
+@pytest.mark.parametrize(
+    "cell", ["r51.6", "51.6)", "51.6 ]", "51.6 [1]", "51.6¹", "51.6(速報)", "51.6 (est.)"]
+)
+def test_a_flag_beside_a_number(cell):
+    column = column_of(["50.1", cell, "52.0"])
+    assert (column.values.tolist(), codes(column)) == ([50.1, 51.6, 52], ["flags_dropped"])
+
+
+@pytest.mark.parametrize("cells", [("500 kg", "1.2 t"), ("500 ppb", "1.2 ppm"), ("500 KB", "1.2 MB")])
+def test_larger_units_of_another_name(cells):
+    assert column_of(cells).values.tolist() == [500, 1200]
+
+
+@pytest.mark.parametrize("code", ["-9.99", "-99999.99", "-7777", "9.9E+37"])
+def test_codes_for_a_gap(code):
+    assert column_of(["0.12", "0.13", code, "0.15", "0.16"]).blank.tolist() == [
+        False,
+        False,
+        True,
+        False,
+        False,
+    ]

@@ -198,5 +198,60 @@ def test_a_third_row_midway_between_the_first_two_is_data():
     assert len(sixfit.read(text.encode())) == len(x)
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [(1, 2, 3, 6), (1, 2, 4, 7), (0, 5, 10, 15), (0, 2, 4, 6, 12), (2, 4, 6, 8, 20, 40), (6, 3, 2, 1)],
+)
+@pytest.mark.parametrize("slope", [0.0213, 0.1, 1530.7])
+def test_readings_in_proportion_are_no_second_witness(levels, slope):
+    assert aside(table_of("x,y\n" + "".join(f"{x},{slope * x:.3f}\n" for x in levels))) == {}
+
+
 def test_a_top_standard_that_equals_the_sum_of_the_others_is_data():
     assert len(sixfit.read(b"conc,abs\n1,.021\n2,.040\n3,.062\n4,.081\n10,.204\n")) == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qty,amount\n7,840\n12,1440\n18,2160\n25,3000\n31,3720\n93,11160\n",
+        "x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n5,10.1\n15,30.1\n",
+        "x,y\n160,58\n180,80\n170,62\n165,64\n175,73\n15.8,18.0\n",
+        "x,y\n160,58\n180,80\n170,62\n165,64\n175,73\n10,11\n",
+    ],
+    ids=["priced", "nearly proportional", "two SD", "interquartile range"],
+)
+def test_summaries_without_a_name(text):
+    assert aside(table_of(text)) == {7: "total_row"}
+
+
+def test_totals_of_years_that_take_turns():
+    states = np.random.default_rng(0).integers(1000, 9999, (2, 3, 2, 2))
+    areas = [area for region in states for area in (region.sum(axis=0), *region)]
+    lines = [f"a,{year},{x},{y}" for area in areas for year, (x, y) in zip((2015, 2016), area, strict=True)]
+    assert list(aside(table_of("\n".join(["area,year,x,y", *lines])))) == [2, 3, 10, 11]
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        ("Feb 2024", "Mar 2024", "Q1 2024", "Apr 2024"),
+        ("2024-01-30", "2024-01-31", "Jan 2024", "2024-02-01"),
+        ("令和6年2月", "令和6年3月", "令和5年度", "令和6年4月"),
+        ("0", "5", "Gain", "10"),
+    ],
+)
+def test_a_row_that_is_out_of_the_series_of_times(periods):
+    text = "Time,x,y\n{},1,2.5\n{},2,4.5\n{},70,85\n{},4,9\n".format(*periods)
+    assert aside(table_of(text)) == {4: "undated_row"}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Dilution", ("1/10", "1/20", "10倍", "1/25")),
+        ("Expiry", ("2025-03-01", "2025-01-01", "soon", "2025-02-01")),
+    ],
+)
+def test_remarks_that_look_like_dates_leave_out_no_row(name, cells):
+    assert aside(table_of("x,y,{}\n1,2.5,{}\n2,4.5,{}\n4,9,{}\n5,11,{}\n".format(name, *cells))) == {}
