@@ -65,7 +65,8 @@ def findings_of(
 def readable(fit: Fit, scaled: Floats, leverage: Floats) -> bool:
     """Not so when the residuals are too few, or so small that float64's rounding shapes them."""
     enough = fit.df >= FEWEST_DF and fit.converged and fit.regression.rank > 0
-    return enough and math.isclose(scaled @ scaled, fit.df, rel_tol=0.01) and math.isfinite(leverage.sum())
+    squares = np.einsum("i,i", scaled, scaled)  # BLAS would start threads, which then spin
+    return enough and math.isclose(squares, fit.df, rel_tol=0.01) and math.isfinite(leverage.sum())
 
 
 def _patterns(fit: Fit, sample: Sample, fan_level: float) -> _Patterns:
