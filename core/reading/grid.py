@@ -177,9 +177,9 @@ class Grid:
 
     def turned(self, rows: range) -> "Grid":
         """`rows` as the columns of a new grid."""
-        index, present, _ = self._locate(np.array(rows), np.arange(self.width))
-        index = np.where(present, index, -1).reshape(len(rows), -1).T.ravel()
-        turned = self._of_cells(index, np.arange(0, len(index) + 1, len(rows)))
+        order = np.arange(len(rows) * self.width).reshape(len(rows), -1).T.ravel()
+        firsts = np.arange(0, len(order) + 1, len(rows))
+        turned = self._rearranged(np.array(rows), np.arange(self.width), order, firsts)
         return replace(turned, top=self.left, left=self.top + rows[0], separator=self.separator and "\t")
 
     def cropped(self, rows: range, columns: range) -> "Grid | None":
@@ -188,19 +188,17 @@ class Grid:
         across = np.arange(max(0, columns.start - self.left), min(self.width, columns.stop - self.left))
         if not len(down) or not len(across):
             return None
-        index, present, _ = self._locate(down, across)
-        kept = present.copy()
+        kept = self._locate(down, across)[1]
         kept[:: len(across)] = True  # every row has a cell
         firsts = np.append(0, kept.reshape(len(down), -1).sum(axis=1).cumsum())
-        cropped = self._of_cells(np.where(present, index, -1)[kept], firsts)
+        cropped = self._rearranged(down, across, np.flatnonzero(kept), firsts)
         return replace(cropped, top=self.top + int(down[0]), left=self.left + int(across[0]))
 
-    def _of_cells(self, index: Integers, firsts: Integers) -> "Grid":
-        """These cells in new rows. An index of -1 makes an empty one."""
-        present = index >= 0
-        starts, stops = self.starts[:-1][index], self.starts[1:][index] - 1
-        texts = self._cut(np.column_stack([starts, np.where(present, stops, starts)]))
-        data, offsets = arrow.parts(texts)
+    def _rearranged(self, rows: Integers, columns: Integers, order: Integers, firsts: Integers) -> "Grid":
+        """Some cells of a rectangle, counted row after row, in this order and in new rows."""
+        index, present, bounds = self._locate(rows, columns)
+        index, present = index[order], present[order]
+        data, offsets = arrow.parts(pc.utf8_rtrim(arrow.take(self._cut(bounds), order), characters="\r"))
         return replace(
             self,
             data=np.insert(data, offsets[1:], ord("\t")).tobytes(),

@@ -120,11 +120,16 @@ def _grid(cells: NDArray[np.object_], firsts: Integers) -> Grid:
     stored[numeric] = cells[numeric]
     written = np.flatnonzero(~numeric)
     written = written[cells[written] != ""]
-    texts = np.full(len(cells), "", object)
-    texts[written] = [_text(cell) for cell in cells[written]]
+    texts = [_text(cell).encode(errors="replace") for cell in cells[written]]
+    # Every cell is followed by a tab, so a run of numbers is a run of tabs.
+    lengths = np.ones(len(cells) + 1, np.int32)
+    lengths[0], lengths[written + 1] = 0, np.fromiter(map(len, texts), np.int32, len(texts)) + 1
+    tabs = np.diff(written, append=len(cells)).tolist()
+    data = b"\t" * (written[0] if len(written) else len(cells))
+    data += b"".join([text + b"\t" * count for text, count in zip(texts, tabs, strict=True)])
     dated = np.zeros(len(cells), bool)
     dated[written] = [isinstance(cell, _MOMENTS) for cell in cells[written]]
-    return replace(Grid.of_texts(texts.tolist(), 1), firsts=firsts, stored=stored, dated=dated)
+    return Grid(data, np.cumsum(lengths, dtype=np.int32), firsts, stored, dated=dated)
 
 
 def _text(cell: object) -> str:

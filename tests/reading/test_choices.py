@@ -59,3 +59,8 @@ def test_values_that_stand_for_a_gap(as_workbook):
 def test_rows_outside_a_range_are_in_the_account():
     table = table_of(TEXT + "\n5,5" * 200, cells="A2:B5")
     assert {row.row: row.reason.code for row in table.passed_over} == {1: "outside_row", 6: "outside_rows"}
+
+
+def test_a_range_of_uneven_rows_read_across():
+    table = table_of('note\r\n,x,1,2,4\r\n,y,"2.5",4.5\r\n', cells="B:E", layout="rows")
+    assert (contents(table), table.row_text(2)) == ({"x": [1, 2, 4], "y": [2.5, 4.5, None]}, "4\t")
