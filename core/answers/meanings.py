@@ -76,10 +76,15 @@ def labels(fit: Fit) -> dict[str, tuple[int, Message | str]]:
 def common_names(fits: Iterable[Fit]) -> dict[str, Message]:
     """Each parameter of a ready-made curve, named for all these series: one's Top may be another's Bottom."""
     found: dict[str, set[str]] = {}
+    sides = {}
     for fit in fits:
-        for meaning, (place, _) in labels(fit).items() if _recognised(fit)[0] else ():
+        kind, places = _recognised(fit)
+        for meaning, (place, _) in labels(fit).items() if kind else ():
             found.setdefault(fit.terms[place], set()).add(meaning)
-    return {term: _named("plateaus" if len(own) > 1 else own.pop(), term) for term, own in found.items()}
+        if "top" in _MEANINGS.get(kind or "", {}).values():
+            low, high = "ad" if _or_nan(fit.coefficients[places["b"]]) > 0 else "da"
+            sides = {fit.terms[places[low]]: "at_low_x", fit.terms[places[high]]: "at_high_x"}
+    return {term: _named(sides[term] if len(own) > 1 else own.pop(), term) for term, own in found.items()}
 
 
 def following(fit: Fit) -> dict[str, Node]:

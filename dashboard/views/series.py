@@ -111,7 +111,7 @@ def _show_table(work: Work) -> None:
         column_config=looks,
         hide_index=True,
         height=_HEIGHT,
-        row_height=28,
+        row_height=26,
         placeholder="",
         key="series_table",
         on_select=open_clicked,
@@ -124,7 +124,8 @@ def _columns(table: Tabular, t: Translator) -> tuple[dict[str, list[Any]], dict[
     columns: dict[str, list[Any]] = {}
     looks: dict[str, Any] = {}
     for place, (title, cells) in enumerate(zip(table.header, zip(*table.rows, strict=True), strict=True)):
-        label, key = text_of(title, t.language), str(place)
+        label = text_of(title, t.language)
+        key = f"{place} {label}"  # a column keeps its width for as long as it keeps its key
         values = [cell for cell in cells if isinstance(cell, Value)]
         if any(map(is_number, cells)) and all(value.kind == "number" for value in values):
             columns[key] = [_as_shown(cell) for cell in cells]

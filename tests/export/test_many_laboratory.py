@@ -71,6 +71,9 @@ def test_the_formulas_give_the_exported_values(books, name):
     stored, found = (opened(each, data_only=True) for each in (books[0][name], books[1][name, "as it is"]))
     wanted, got = numbers(stored, SHEETS[:-1]), numbers(found, SHEETS)
     assert {key: got.get(key) for key in wanted} == pytest.approx(wanted, rel=1e-6, abs=1e-8)
+    results = [row[4] for row in opened(books[0][name])["x from y"] if row[0].value == "U1"]
+    assert results[0].data_type == "f"
+    assert "Figure" in stored
     for sheet in SHEETS[1:3]:
         marks = [
             [cell.coordinate for row in book[sheet] for cell in row if cell.value == "< LOQ"]
@@ -129,7 +132,7 @@ def test_the_list_compares_curves_by_what_their_parameters_mean(books):
         low, high = map(float, row[4].split(" to "))
         assert low < ec50 < high
         assert (float(row[5]), float(row[7])) == pytest.approx((5, 100), abs=3)
-    assert results.many.names_of_terms["a"].text() == "Top or Bottom (a)"
+    assert results.many.names_of_terms["a"].text() == "Plateau at low x (a)"
     titles, *figures = list(opened(books[0]["curve"], data_only=True)["Summary"].values)[5:8]
     assert [row[titles.index("Top")] for row in figures] == pytest.approx([100, 100], abs=3)
 

@@ -225,9 +225,9 @@ def live_fit(
     if len(fit.problem.x) == 1:
         groups[1].append(derivative(live.mean, "x"))
         groups.append(2 * [derivative(tree, "x") for tree in live.gradient])
-    widest = max([working.far(Area(99_999, 26)), *cells], key=len)
+    widest = max([working.far(Area(9999, 26)), *cells], key=len)
     texts = (
-        ",".join(to_excel(t, dict.fromkeys(names(t), widest) | dict(ranges), fit.large_angles) for t in trees)
+        ",".join(to_excel(t, dict.fromkeys(names(t), widest), fit.large_angles) for t in trees)
         for trees in groups
     )
     if not fit.curve.covariance_factor.size or max(map(len, texts)) + _AROUND_TREES > LONGEST_FORMULA:

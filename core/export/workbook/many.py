@@ -60,12 +60,11 @@ def workbook_of_many(results: Results, t: Translator, report: Callable[[float], 
     for page in (summary, sheet.forecasts, *series.pages, answers):
         if page.cells:
             book.write(page)
-    series.add_charts(book)
+    book.sheet(summary.name).set_landscape()
     book.sheet(summary.name).freeze_panes(sheet.top if sheet.top < 8 else 0, 1)
     data.write(book, lambda share: report(0.5 + 0.45 * share))
     write_left_out(book, fits.whole)
-    if series.is_working:
-        book.write(series.working)
+    series.finish(book)
     stored = properties_of_many(results, data.name, data.headers, data.label_headers, data.count)
     for name, piece in stored.items():
         book.workbook.set_custom_property(name, piece)

@@ -24,7 +24,8 @@ class SeriesSheets:
         self.results, self.data, self.status, self.t = results, data, status, t
         self.laboratory = LaboratorySheets(status, t)
         self.samples, self.figure = Page(t("many.inverses"), True), Page(t("many.figure"))
-        self.working, self.is_working = Page(t("workbook.working"), True), False
+        self.working = Page(t("workbook.working"), True)
+        self.names: dict[str, str] = {}  # of each series' part of the data, which keep formulas short
         self.working.line(self.working.name, style="title")
         self.working.note(Message("workbook.working_hint"))
         self.working.start_arrays()
@@ -45,10 +46,11 @@ class SeriesSheets:
         drawn = self.charted and len(self.drawn) < MOST_PANELS
         if not (measured or drawn):
             return
-        self.is_working = True
         self.working.section(name, style="title")
         cells = [formulas.cells[unknown(j).name] for j in range(len(each.problem.unknowns))]
-        live = live_fit(each.fit, self.working, formulas.ranges, cells, each.analysis.confidence)
+        ranges = {symbol: f"series{index + 1}_{symbol.lstrip('#')}" for symbol in formulas.ranges}
+        self.names |= {ranges[symbol]: span for symbol, span in formulas.ranges.items()}
+        live = live_fit(each.fit, self.working, ranges, cells, each.analysis.confidence)
         if measured:
             links = SeriesLinks(self.data, index)
             loq = self.laboratory.add(each, live, name, links)
@@ -61,7 +63,12 @@ class SeriesSheets:
             self.drawn.append((name_cell, lay_out_marks(live, self.frame, each.analysis)))
             self._make_room()
 
-    def add_charts(self, book: Book) -> None:
+    def finish(self, book: Book) -> None:
+        """Once `pages` are written."""
+        if self.names:
+            book.write(self.working)
+        for name, span in self.names.items():
+            book.workbook.define_name(name, f"={span}")
         for number, first in enumerate(range(0, len(self.drawn), MOST_OVERLAID)):
             corner, size = (self._top + number * self._rows, 0), (_CHART_WIDTH, self._height)
             add_curve_chart(
