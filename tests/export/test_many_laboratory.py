@@ -13,6 +13,7 @@ from office import edit
 from sixfit.base.messages import Translator
 from sixfit.export.pictures import figure, svg
 from sixfit.export.workbook import workbook
+from sixfit.formula import PRESETS
 from sixfit.present.many import series_table
 
 RANDOM = np.random.default_rng(1)
@@ -43,14 +44,14 @@ LINE = EACH | {"derive": (("x0", "-intercept/slope"),), "residual_strip": True, 
 CURVE = EACH | {"model": "d+(a-d)/(1+(x/c)^b)", "derive": (("EC90", "c*9^(1/b)"),), "log_x": True}
 CASES = {
     "line": (LINE, METALS),
-    "weighted": (LINE | {"weights": "1/x^2"}, METALS),
+    "weighted": (LINE | {"model": "poly2", "derive": (), "weights": "1/x^2"}, METALS),
     "sigma": (LINE | {"sigma": "SD"}, METALS),
-    "quadratic": (EACH | {"model": "poly2"}, METALS),
     "shared line": (LINE | {"share": ("intercept",)}, METALS),
     "curve": (CURVE, DRUGS),
+    "five parameters": (CURVE | {"model": PRESETS["five_parameter_logistic"], "validate": False}, DRUGS),
     "shared curve": (CURVE | {"share": ("b",)}, DRUGS),
 }
-EDITED = ("line", "weighted", "sigma", "quadratic")
+EDITED = ("line", "weighted", "sigma")
 EDITS = {3: 7.1, 13: 27.5, 15: 99.0}  # a standard, a QC and a replicate, by their places in the table
 
 

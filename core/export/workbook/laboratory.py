@@ -37,8 +37,8 @@ _MOST_LEVELS = 200
 class LaboratorySheets:
     """Results and Standards. Each is begun when a series first has something for it."""
 
-    def __init__(self, status: Cell, t: Translator) -> None:
-        self.status, self.t = status, t
+    def __init__(self, status: Cell, t: Translator, notes: Sequence[Message] = ()) -> None:
+        self.status, self.t, self.notes = status, t, notes
         self.results, self.standards = Page(t("lab.sheet"), True), Page(t("workbook.standards"), True)
 
     @property
@@ -51,11 +51,13 @@ class LaboratorySheets:
         """`name` is that of one series of many. Gives the cell of the LOQ, which marks the samples."""
         columns = []
         if calibrates(results):
-            self.standards.begin(Message("tables.recoveries"), self.status, name, Message("use.recovery"))
+            self.standards.begin(
+                Message("tables.recoveries"), self.status, name, *self.notes, Message("use.recovery")
+            )
             columns = lay_out_standards(self.standards, results.fit, live)
         if not has_results(results):
             return None
-        self.results.begin(self.results.name, self.status, name)
+        self.results.begin(self.results.name, self.status, name, *self.notes)
         block = _Block(self.results, results, live, links, self.t)
         block.estimates()
         if _has_limits(results):

@@ -63,9 +63,12 @@ class LiveFit:
     def at(self, tree: Node, point: Mapping[str, str]) -> str:
         return to_excel(tree, {**point, **self.cells}, self.fit.large_angles)
 
-    def variance_at(self, gradient: Sequence[Node], point: Mapping[str, str]) -> str:
+    def variance_at(self, point: Mapping[str, str]) -> str:
+        return self.variance_of(side_by_side([self.at(tree, point) for tree in self.gradient]))
+
+    def variance_of(self, gradient: str) -> str:
         """An array formula, in units of σ²."""
-        z = f"MMULT({side_by_side([self.at(tree, point) for tree in gradient])},{self.covariance_factor})"
+        z = f"MMULT({gradient},{self.covariance_factor})"
         return f"SUM(MMULT({z},{self.inverse})*{z})"
 
     def lay_out(self, solver_cells: Sequence[str], confidence: float) -> None:
@@ -224,7 +227,7 @@ def live_fit(
     groups = [2 * live.gradient, [live.mean]]
     if len(fit.problem.x) == 1:
         groups[1].append(derivative(live.mean, "x"))
-        groups.append(2 * [derivative(tree, "x") for tree in live.gradient])
+        groups += [[derivative(tree, "x")] for tree in live.gradient]
     widest = max([working.far(Area(9999, 26)), *cells], key=len)
     texts = (
         ",".join(to_excel(t, dict.fromkeys(names(t), widest), fit.large_angles) for t in trees)

@@ -22,7 +22,9 @@ _CHART_WIDTH, _CHART_HEIGHT, _ROW_PIXELS = 740, 400, 20
 class SeriesSheets:
     def __init__(self, results: Results, data: LongData, status: Cell, t: Translator) -> None:
         self.results, self.data, self.status, self.t = results, data, status, t
-        self.laboratory = LaboratorySheets(status, t)
+        fixed = results.fits.shared or results.fits.whole.design is None
+        self.notes = [Message("many.curves_fixed")] if fixed else []
+        self.laboratory = LaboratorySheets(status, t, self.notes)
         self.samples, self.figure = Page(t("many.inverses"), True), Page(t("many.figure"))
         self.working = Page(t("workbook.working"), True)
         self.names: dict[str, str] = {}  # of each series' part of the data, which keep formulas short
@@ -55,7 +57,9 @@ class SeriesSheets:
             links = SeriesLinks(self.data, index)
             loq = self.laboratory.add(each, live, name, links)
             if each.answers.inverses:
-                self.samples.begin(self.samples.name, self.status, name, Message("many.samples_from_data"))
+                self.samples.begin(
+                    self.samples.name, self.status, name, *self.notes, Message("many.samples_from_data")
+                )
                 lay_out_samples(self.samples, each, live, loq, self.t, links)
             for page in self.pages:
                 page.names.clear()  # they would mark one series' cells as questions for all
@@ -79,7 +83,9 @@ class SeriesSheets:
         if not self.figure.cells:
             count = int(self.results.fits.ok.sum())
             cut = [Message("many.first_drawn", shown=MOST_PANELS, count=count)] if count > MOST_PANELS else []
-            self.figure.begin(self.figure.name, self.status, None, Message("many.figure_follows"), *cut)
+            self.figure.begin(
+                self.figure.name, self.status, None, *self.notes, Message("many.figure_follows"), *cut
+            )
             self._top = self.figure.next_row
         if len(self.drawn) % MOST_OVERLAID == 1:
             self.figure.next_row += self._rows

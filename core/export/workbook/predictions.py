@@ -79,7 +79,7 @@ def _formulas(
     symbols, ranges = x_symbols(len(live.problem.x)), live.ranges
     cells = {symbol: page.far(start.at(0, at)) for at, symbol in enumerate(symbols)}
     complete = f"COUNT({page.far(replace(start, width=len(symbols)))})={len(symbols)}"
-    working = (live.at(live.mean, cells), live.variance_at(live.gradient, cells))
+    working = (live.at(live.mean, cells), live.variance_at(cells))
     mean, variance = working_line(live.working, complete, working, stored)
 
     point = cells | {"y": page.far(start.at(0, width))}

@@ -15,6 +15,7 @@ from ...answers.samples import Origin
 from ...base.arrays import Floats
 from ...base.display import in_full
 from ...base.messages import Message, Translator
+from ...fitting.curve import values_at
 from ...fitting.fit import Fit
 from ...formula import derivative
 from ...sheets.cells import Area, Cell, Value
@@ -134,6 +135,8 @@ def _means(page: Page, fit: Fit, answers: Answers, first: Area) -> None:
     for index, (origin, name) in enumerate(zip(origins, distinct_names(origins), strict=True)):
         cells, counts = (Area(row, column, len(set(origin.dilutions))) for column in (first.column, 2))
         row += cells.height
+        if cells.height == 1:
+            continue
         mean = f"SUM(IF(ISNUMBER({cells}),{cells}*{counts}))/SUM(ISNUMBER({cells})*{counts})"
         cv = f"100*STDEV({cells})/ABS(AVERAGE({cells}))" if cells.height == len(origin.readings) else None
         note = Message("lab.interval_exported")
@@ -182,11 +185,15 @@ def _note(found: Inverses, index: int, origin: Origin) -> Value:
 def _start_working(live: LiveFit, y: Floats, roots: Floats) -> list[list[float]]:
     """Writes the working's header, and gives what each live row of it will hold."""
     titles = ("tables.slope", "workbook.curve_variance", "workbook.slope_variance")
-    live.working.section(Message("workbook.newton"), *newton.step_titles(live), *map(Message, titles))
+    of_slope = (f"∂²y/∂x∂b{place}" for place in range(1, len(live.gradient) + 1))
+    live.working.section(
+        Message("workbook.newton"), *newton.step_titles(live), *map(Message, titles), *of_slope
+    )
     y, curve, slope = y[:MOST_LIVE], live.fit.curve, live.fit.curve.slope()
     path = newton.step_values(live, newton.start_values(live, y, roots[:MOST_LIVE]), y)
     root = path[-1:]
     columns = [*path, slope.mean_at(root), curve.spread(root) ** 2, slope.spread(root) ** 2]
+    columns += [values_at(tree, root) for tree in slope.gradient]
     return [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -203,14 +210,16 @@ def _formulas(
     y, readings = page.far(start.at(0, 1)), page.far(start.at(0, 2))
     steps = newton.step_formulas(live, newton.start_formula(live, y, exported), y)
     root = {"x": str(Area(live.working.next_row, len(steps)))}
-    gradients = (live.gradient, [derivative(tree, "x") for tree in live.gradient])
+    # The slope's gradient has cells of its own, since in one formula it can be too long for Excel.
+    of_slope = Area(live.working.next_row, len(steps) + 4, 1, len(live.gradient))
     ends = [
         live.at(derivative(live.mean, "x"), root),
-        *(live.variance_at(trees, root) for trees in gradients),
+        live.variance_at(root),
+        live.variance_of(str(of_slope)),
     ]
-    *_, before, last, rate, variance, rate_variance = working_line(
-        live.working, f"ISNUMBER({y})", steps + ends, stored
-    )
+    ends += [live.at(derivative(tree, "x"), root) for tree in live.gradient]
+    cells = working_line(live.working, f"ISNUMBER({y})", steps + ends, stored)
+    before, last, rate, variance, rate_variance = cells[len(steps) - 2 : len(steps) + 3]
 
     flat = f"IFERROR(ABS({rate})<={live.sums.half_width}*SQRT({rate_variance}),FALSE)"
     reading = reading_variance(live, {"x": last, "y": y}, start.at(0, 3), page)
