@@ -41,6 +41,9 @@ class Curve:
         for row, tree in zip(gradient, self.gradient, strict=True):
             row[:] = evaluate(tree, columns)
         # Multiplied this way round, each direction lies contiguous, which is several times as fast.
+        if not np.isfinite(gradient.sum()):
+            # A curve that rests on a limit, as at 0 to a negative power, gives ∞ × 0. The search takes 0.
+            gradient[np.isnan(gradient) & np.isfinite(self.mean_at(x))] = 0
         return (self.covariance_factor.T @ gradient).T
 
     def variance(self, x: Sequence[Floats]) -> Floats:

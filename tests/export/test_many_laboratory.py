@@ -145,3 +145,15 @@ def test_the_picture_and_the_workbook_have_a_chart_with_its_residuals(books):
         chart, strip = (package.read(f"xl/charts/chart{number}.xml").decode() for number in (1, 2))
     assert (chart.count("<c:ser>"), chart.count("<c:errBars>"), strip.count("<c:ser>")) == (6, 2, 2)
     assert "<c:v>=Zn</c:v>" in chart
+
+
+def test_a_failed_series_keeps_its_qc_rows_and_its_samples():
+    table = METALS.drop(range(2, 12))  # Pb is left with one level
+    data = opened(workbook(results_of(LINE, table)))["Data"]
+    rows = [row[3:6] for row in data.values if row[0] == "Pb"]
+    assert [mark for _, _, mark in rows].count("QC") == 3
+    assert [(name, float(factor)) for name, factor, _ in rows if name == "U3"] == [
+        ("U3", 1),
+        ("U3", 1),
+        ("U3", 2),
+    ]

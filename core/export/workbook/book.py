@@ -121,7 +121,7 @@ def number_format(cell: Cell) -> str:
     if decimals is None:
         if not isinstance(value, float) or not math.isfinite(value):
             return "General"
-        if len(in_full(value)) <= 11 or float(f"{value:.4e}") == value:
+        if len(in_full(float(f"{value:.15g}"))) <= 11 or float(f"{value:.4e}") == value:
             return "General"
         if not 1e-3 <= abs(value) < 1e11:
             return f"{0:.{digits - 1}f}E+00"

@@ -116,7 +116,7 @@ def _in_a_cell(working: Page, label: str, title: str | None) -> Link | None:
 
 def _log_axis(least: float) -> dict[str, Any]:
     low = 10.0 ** math.floor(math.log10(least))
-    return {"log_base": 10, "min": low, "num_format": "General"}
+    return {"log_base": 10, "min": low, "major_unit": 10, "num_format": "General"}
 
 
 def _bars(cells: str) -> Series:

@@ -9,6 +9,7 @@ from xlsxwriter.utility import quote_sheetname
 
 from ...analysis.reading_lines import distinct_names
 from ...analysis.results import Results
+from ...base.arrays import Integers
 from ...base.errors import InputError
 from ...base.messages import Translator
 from ...base.tabular import text_of
@@ -51,7 +52,7 @@ class LongData:
             self.places.setdefault((int(self.codes[place]), int(data.rows[self.rows[place]])), []).append(
                 place + 1
             )
-        self.labels = _labels(results, self.places)
+        self.labels = _labels(results, self.rows, self.places)
         headers: list[str] = []
         weights = (variable.name for variable in self.variables[len(x) + 1 :])
         for header in (title, *x, y, *weights, *(t(_LABELS[label]) for label in self.labels)):
@@ -137,9 +138,12 @@ class SeriesLinks:
 
 
 def _labels(
-    results: Results, places: Mapping[tuple[int, int], list[int]]
+    results: Results, indices: Integers, places: Mapping[tuple[int, int], list[int]]
 ) -> dict[str, dict[int, str | float]]:
-    """What else there is to say of the rows that are not fitted, by column and by the sheet's row."""
+    """What else there is to say of the rows that are not fitted, by column and by the sheet's row.
+
+    `indices` are the sheet's rows in the data of all the series.
+    """
     labels: dict[str, dict[int, str | float]] = {label: {} for label in _LABELS}
 
     def put(label: str, series: int, rows: Sequence[int], values: Iterable[str | float]) -> None:
@@ -150,7 +154,6 @@ def _labels(
     for index, each in results.listing.asked.items():
         origins, problem = each.answers.inverse_origins, each.problem
         controls = list(dict.fromkeys(problem.data.rows[problem.controls].tolist()))
-        put("qc", index, controls, repeat("QC"))
         for origin in each.answers.prediction_origins:
             put("sample", index, origin.rows if origin.name else (), repeat(origin.name))
         for origin, name in zip(origins, distinct_names(origins), strict=True):
@@ -160,4 +163,19 @@ def _labels(
             put("dilution", index, origin.rows if each.questions.dilution else (), origin.dilutions)
         for row in (*controls, *(row for origin in origins for row in origin.rows)):
             put("key", index, [row], places[index, row])
+    labels["qc"] = dict.fromkeys(
+        (np.flatnonzero(np.isin(indices, results.fits.whole.controls)) + 1).tolist(), "QC"
+    )
+    # A series that failed has no answers, so its cells are copied as they stand.
+    failed = [place for (index, _), own in places.items() if index in results.fits.failures for place in own]
+    named_by = next(
+        filter(None, (each.answers.sample_column for each in results.listing.asked.values())), None
+    )
+    table, columns = (
+        results.fits.whole.data.table,
+        {"sample": named_by, "dilution": results.reported.questions.dilution},
+    )
+    for label, header in columns.items():
+        if table and header:
+            labels[label] |= {place: table.column(header).text(indices[place - 1]) for place in failed}
     return {label: cells for label, cells in labels.items() if cells}

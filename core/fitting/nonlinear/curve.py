@@ -37,8 +37,9 @@ class Curve:
         self.values = Program([tree], parameters)
         self.values_and_slopes = Program([tree, *(derivative(tree, name) for name in parameters)], parameters)
         self._denominators = Program(_denominators(tree), parameters)
-        powers = (node for node in walk(tree) if isinstance(node, Binary) and node.operator == "^")
-        self._bases = Program((node.left for node in powers if names(node.right)), parameters)
+        powers = [n for n in walk(tree) if isinstance(n, Binary) and n.operator == "^" and names(n.right)]
+        self._bases = Program((node.left for node in powers), parameters)
+        self._exponents = Program((node.right for node in powers), parameters)
 
     def within(self, bounds: Bounds) -> "Curve":
         return Curve(self.tree, self.parameters, {**self.bounds, **bounds})
@@ -68,10 +69,15 @@ class Curve:
         return self.values(points, rows)[:, 0] * rows.scale
 
     def breaks(self, points: Floats, rows: Rows) -> Mask:
-        """Whether the curve fails between the rows: at a pole, or as a negative number to the power x."""
+        """Whether the curve fails between the rows: at a pole, or as a negative number to the power x.
+
+        Or in a row, as 0 to a negative power, where float64 may reach a limit but Excel gives an error.
+        """
         denominators = self._denominators(points, rows)
         poles = ((denominators.min(axis=2) < 0) & (denominators.max(axis=2) > 0)).any(axis=1)
-        return np.asarray(poles | (self._bases(points, rows) < 0).any(axis=(1, 2)))
+        bases = self._bases(points, rows)
+        faulty = (bases < 0) | ((bases == 0) & (self._exponents(points, rows) < 0))
+        return np.asarray(poles | faulty.any(axis=(1, 2)))
 
 
 def _jointly_linear(tree: Node, candidates: Iterable[str]) -> list[str]:

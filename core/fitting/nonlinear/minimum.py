@@ -213,7 +213,8 @@ class _Fitting:
             if len(elsewhere(own)) and own.sse[0] > best.sse * (1 + 1e-6):
                 yield Message("nonlinear.start_passed_over")
         rivals = elsewhere(minima)
-        for values in rivals.values[rivals.sse <= about_as_good(best.sse, curve, rows)]:
+        own_sse = handicapped(Points(best.values[None], np.array([best.sse])), curve, rows)[0]
+        for values in rivals.values[handicapped(rivals, curve, rows) <= about_as_good(own_sse, curve, rows)]:
             rival = self._finished(values)
             sound = rival.stationary and rival.undetermined.sum() <= best.undetermined.sum()
             if sound and not same_curve(curve.fitted(rival.values[None], rows)[0], fitted, best.sse):

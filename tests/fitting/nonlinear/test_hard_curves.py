@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.optimize import curve_fit
@@ -33,3 +35,15 @@ def test_a_wave_is_followed_across_gaps_in_x(starts):
     fit = sixfit.fit(x, y, PRESETS["sine"])
     assert fit.r_squared > 0.9999
     assert fit.coefficients[1] == pytest.approx(12.42, rel=2e-3)
+
+
+def test_a_zero_standard_is_not_raised_to_a_negative_power_unless_the_user_says_so():
+    table, model = (
+        sixfit.read(Path(__file__).parents[3] / "examples/elisa.csv"),
+        PRESETS["five_parameter_logistic"],
+    )
+    x, y = (table[name].to_numpy()[:16] for name in ("pg/mL", "OD450"))
+    fit, mirrored = sixfit.fit(x, y, model), sixfit.fit(x, y, model, bounds={"b": (-9, 0)})
+    assert mirrored.sse < fit.sse
+    assert fit.coefficients[-1] > 0
+    assert sixfit.diagnose(mirrored).leverage.sum() == pytest.approx(5)
