@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.display import CALENDAR_KINDS
 from ..base.serials import durations_of, moments_of
+from ..problem.words import words_of
 from ..reading.column import Column
 from ..reading.options import ReadOptions
 from ..reading.reader import bytes_of, read_table
@@ -46,8 +47,11 @@ def read(source: str | Path | bytes | BinaryIO, **options: Any) -> "pandas.DataF
 
 
 def _contents(column: Column) -> Any:
+    import pandas
+
     if column.kind == "text":
-        return [column.text(index) or None for index in range(len(column.values))]
+        words = words_of(column)
+        return pandas.array([text or None for text in words.texts], "str")[words.codes]
     if column.kind == "time":
         return durations_of(column.values)
     if column.kind in CALENDAR_KINDS:

@@ -17,14 +17,17 @@ class Words:
 
 
 def words_of(column: Column) -> Words:
-    cells = column.cells(column.rows)
-    encoded = cells.texts.dictionary_encode()
-    codes, texts = arrow.to_numpy(encoded.indices).astype(np.int64), encoded.dictionary.to_pylist()
-    if column.grid.separator is not None:
-        texts = [text.replace('""', '"') for text in texts]
+    cells, grid = column.cells(column.rows), column.grid
+    # `cells` have lost their outer quotes, but 5" is not 5.
+    written = grid.as_written(column.rows, [column.index]).dictionary_encode()
+    places = {"": 0}
+    found = [places.setdefault(grid.unquoted(text), len(places)) for text in written.dictionary.to_pylist()]
+    codes = np.array(found, np.int64)[arrow.to_numpy(written.indices)]
+    codes[cells.lengths() == 0] = 0
+    texts = list(places)
     if cells.stored is not None:
         stored = ~np.isnan(cells.stored)
-        numbers, places = np.unique(cells.stored[stored], return_inverse=True)
-        codes[stored] = len(texts) + places
+        numbers, order = np.unique(cells.stored[stored], return_inverse=True)
+        codes[stored] = len(texts) + order
         texts += map(in_full, numbers.tolist())
     return Words(codes, texts)

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.arrays import Floats, Integers, Mask, blocks
+from ..base.arrays import Floats, Integers, Mask, blocks, for_each_block
 from ..base.display import in_full
 from . import arrow
 from .shapes import Shapes
@@ -97,15 +97,26 @@ class Grid:
 
     def cells(self, rows: Integers, columns: Sequence[int] | Integers) -> Cells:
         """Row after row. Both must ascend."""
-        texts, stored = [arrow.strings(b"", np.zeros(1, np.int32))], [np.empty(0)]
-        for block in blocks(len(rows), max(1, _CELLS_AT_ONCE // len(columns))) if len(columns) else ():
-            index, present, bounds = self._locate(rows[block], columns)
-            cut = self._cut(bounds)
+        if not len(rows) or not len(columns):
+            nothing = arrow.strings(b"", np.zeros(1, np.int32))
+            return Cells(nothing, None if self.stored is None else np.empty(0))
+
+        def within(block: slice) -> arrow.Strings:
+            cut = self.as_written(rows[block], columns)
             bare = arrow.parts(cut)[0].view(np.int8).min(initial=127) > ord('"')  # ASCII, and no padding
-            texts.append(cut if bare else pc.utf8_trim(cut, characters=_PADDING + '"'))
-            if self.stored is not None:
-                stored.append(np.where(present, self.stored[index], np.nan))
-        return Cells(pa.concat_arrays(texts), None if self.stored is None else np.concatenate(stored))
+            return cut if bare else pc.utf8_trim(cut, characters=_PADDING + '"')
+
+        texts = for_each_block(within, len(rows), 1 + _CELLS_AT_ONCE // len(columns))
+        return Cells(pa.concat_arrays(list(texts)), self._stored_in(rows, columns))
+
+    def as_written(self, rows: Integers, columns: Sequence[int] | Integers) -> arrow.Strings:
+        return self._cut(self._locate(rows, columns)[2])
+
+    def _stored_in(self, rows: Integers, columns: Sequence[int] | Integers) -> Floats | None:
+        if self.stored is None:
+            return None
+        index, present, _ = self._locate(rows, columns)
+        return np.where(present, self.stored[index], np.nan)
 
     def are_dated(self, rows: Integers, column: int) -> Mask:
         index, present, _ = self._locate(rows, [column])
@@ -121,16 +132,16 @@ class Grid:
 
     def plainly_numeric(self, rows: Integers, column: int) -> Mask:
         """A quick look for cells that start and end with a digit, which spares most rows a closer one."""
-        found = np.zeros(len(rows), bool)
+        if (stored := self._stored_in(rows, [column])) is not None:
+            return ~np.isnan(stored)
         raw = np.frombuffer(self.data or b" ", np.uint8)
-        for block in blocks(len(rows), _CELLS_AT_ONCE):
-            index, present, bounds = self._locate(rows[block], [column])
-            if self.stored is None:
-                first, last = raw.take(bounds[:, 0], mode="clip"), raw.take(bounds[:, 1] - 1, mode="clip")
-                found[block] = present & (first - ord("0") < 10) & (last - ord("0") < 10)
-            else:
-                found[block] = present & ~np.isnan(self.stored[index])
-        return found
+
+        def within(block: slice) -> Mask:
+            _, present, bounds = self._locate(rows[block], [column])
+            first, last = raw.take(bounds[:, 0], mode="clip"), raw.take(bounds[:, 1] - 1, mode="clip")
+            return present & (first - ord("0") < 10) & (last - ord("0") < 10)
+
+        return np.concatenate(list(for_each_block(within, len(rows), _CELLS_AT_ONCE)))
 
     def rows_with_words(self, rows: Integers, pattern: str) -> Integers:
         """Those of `rows` in whose text `pattern` finds a word, in either case."""
@@ -162,7 +173,10 @@ class Grid:
             return ""
         if self.stored is not None and not np.isnan(self.stored[index]):
             return in_full(self.stored[index])
-        text = self._between(index, index + 1).strip(_PADDING)
+        return self.unquoted(self._between(index, index + 1))
+
+    def unquoted(self, written: str) -> str:
+        text = written.strip(_PADDING)
         if self.separator is not None and len(text) > 1 and text[0] == text[-1] == '"':
             return text[1:-1].replace('""', '"').strip(_PADDING)
         return text
