@@ -100,7 +100,8 @@ def ask_controls(work: Work) -> None:
         work.source.change(controls=tuple(filter(str.strip, text.splitlines())), locale=st.context.locale)
 
     if lines := work.analysis.controls:
-        typed = bound(work.source.key("controls"), "\n".join(lines), apply)
+        text = "\n".join(lines).replace("\t", "   ")  # a tab can be too narrow to see
+        typed = bound(work.source.key("controls"), text, apply)
         st.text_area(work.t("lab.ask_controls"), height=110, width=420, **typed)
 
 

@@ -1,4 +1,4 @@
-"""How often 95% intervals hold the truth. Run this file for the figures in docs/laboratory.md."""
+"""How often 95% intervals hold the truth. Run this file for the figures in docs/error-rates.md."""
 
 import sys
 from collections import defaultdict

@@ -55,18 +55,18 @@ def profile_intervals(
     for index, value in enumerate(values):
         step = first_step(value, halves[index])
         profile = partial(_Profile, curve, rows, index, values, reach / size)
-        ends[index] = [_end(profile, limits, side * step) for side in (-1, 1)]
+        within, wider = profile(limits), partial(profile, _WIDER * limits)
+        ends[index] = [_end(within, wider, side * step) for side in (-1, 1)]
     stretched = values[:, None] + (ends - values[:, None]) * stretch[:, None]
     return np.where(stretch[:, None] == 1, ends, stretched.clip(curve.lower[:, None], curve.upper[:, None]))
 
 
-def _end(profile: Callable[[Floats], "_Profile"], limits: Floats, step: float) -> float:
+def _end(within: "_Profile", wider: Callable[[], "_Profile"], step: float) -> float:
     """The others are kept from running off. An end that only their limits make is no end."""
-    within = profile(limits)
     end = within.walk.end(step)
     if math.isinf(end) or not within.met_a_limit:
         return end
-    further = profile(_WIDER * limits).walk.end(step)
+    further = wider().walk.end(step)
     return end if abs(further - end) < 0.02 * abs(end - within.walk.start) else math.copysign(math.inf, step)
 
 

@@ -1,4 +1,4 @@
-"""How often each finding fires on simulated tables. Run this file for the figures in docs/diagnostics.md."""
+"""How often each finding fires on simulated tables. Run this file for the figures in docs/error-rates.md."""
 
 import sys
 from collections import Counter
