@@ -5,8 +5,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from sixfit.analysis.example_workbook import example_workbook
-from sixfit.analysis.examples import EXAMPLES, WORKBOOK
+from sixfit.analysis.examples import EXAMPLES, WORKBOOK, example_workbook
 from sixfit.analysis.opening import open_table
 from sixfit.analysis.preparing import prepared
 from sixfit.analysis.saving import Saved
@@ -42,10 +41,11 @@ def show(t: Translator) -> Source:
     names = own | {example.id: t(example.title) for example in (*EXAMPLES, WORKBOOK)}
     chosen = held.settings["source"] = select(t("page.source"), list(names), "source", names.__getitem__)
     if example := examples.get(chosen):
-        source = held.sources.setdefault(chosen, Source(chosen, b"", None, example, example.analysis, True))
+        fresh = Source(chosen, b"", None, example, example.analysis_in(t.language), True)
+        source = held.sources.setdefault(chosen, fresh)
         source.data = _as_file(example.table(t.language))
     elif chosen == WORKBOOK.id and chosen not in held.sources:
-        held.sources[chosen] = Source(chosen, example_workbook(t.language), "example.xlsx", WORKBOOK)
+        held.sources[chosen] = Source(chosen, *example_workbook(t.language), WORKBOOK)
     return held.sources[chosen]
 
 

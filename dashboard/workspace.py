@@ -8,6 +8,7 @@ from typing import Any
 
 from sixfit.analysis.choices import OF_THE_DATA, OF_THE_FORMULA, Analysis
 from sixfit.analysis.examples import Example
+from sixfit.base.messages import LANGUAGES
 from sixfit.base.notices import Cure, Notice
 from sixfit.mistakes.audit import Audit
 from sixfit.reading import Table
@@ -189,4 +190,7 @@ class Workspace:
 
     @property
     def has_work(self) -> bool:
-        return any(not s.example or s.analysis != s.example.analysis for s in self.sources.values())
+        return any(
+            not source.example or source.analysis not in map(source.example.analysis_in, LANGUAGES)
+            for source in self.sources.values()
+        )

@@ -4,6 +4,7 @@ Each page's `sh` and `python` blocks run in order, beside a copy of examples/. A
 one shows lines that it must print, in that order; spacing is free, and … stands for anything.
 """
 
+import csv
 import re
 import shlex
 import shutil
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from sixfit.analysis.examples import EXAMPLES
 from sixfit.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -108,6 +110,12 @@ def test_words_in_bold_are_the_pages_labels(page):
     labels = {texts[language] for catalogue in catalogues for texts in catalogue.values()}
     bold = re.findall(r"\*\*([^*]+)\*\*", prose_of(page))
     assert [words for words in bold if " ".join(words.split()) not in labels] == []
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.id)
+def test_the_pages_example_is_the_file_that_ships(example):
+    with (ROOT / f"examples/{example.id}.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [line.split("\t") for line in example.table("en").splitlines()] == list(csv.reader(file))
 
 
 def test_the_japanese_guide_keeps_in_step_with_the_english():

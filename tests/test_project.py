@@ -21,7 +21,9 @@ def sources(*folders):
 def test_every_package_goes_into_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = [
-        file.parent.relative_to(ROOT) for top in ("core", "dashboard") for file in (ROOT / top).rglob("*.py")
+        file.parent.relative_to(ROOT)
+        for top in ("core", "dashboard", "examples")
+        for file in (ROOT / top).rglob("*.py")
     ]
     assert set(listed) == {
         ".".join(["sixfit", *folder.parts[folder.parts[0] == "core" :]]) for folder in folders
@@ -44,7 +46,7 @@ def test_both_languages_have_every_message_with_the_same_values(area):
 
 def test_every_key_in_the_source_has_a_message():
     keys = re.findall(rf'"({"|".join(CATALOGUES)})\.(\w+)"', "".join(sources("core", "dashboard")))
-    files = {"css", "html", "js", "xml", "results"}
+    files = {"css", "html", "js", "xlsx", "xml", "results"}
     assert keys
     assert [f"{area}.{key}" for area, key in keys if key not in CATALOGUES[area] and key not in files] == []
 
