@@ -24,6 +24,7 @@ from .readings import Reading, or_else, reading_of
 from .set_aside import about_rows
 from .vocabulary import is_one_of, mentions
 
+_EXCELS_CENTURY = (10_959, 47_484)  # it reads two digits as a year from 1930 to 2029
 _SAMPLE = 1000
 _QUOTED_AT_MOST = 60
 
@@ -141,9 +142,17 @@ class Column:
 
     @property
     def reads_other_cells(self) -> bool:
-        """Whether a value takes more than its own cell: one above it, or a count of the clock's rounds."""
+        """Whether a value takes more than its own cell: one above it, its century or its clock's round."""
         if (dates := self._reading.dates) and dates.period:
             return bool(dates.period < SECONDS_A_DAY or np.nanmax(self.values) - np.nanmin(self.values) >= 1)
+        if (
+            dates
+            and self.kind in CALENDAR_KINDS
+            and not any("0000" in form for form in self._sample.shapes.forms)
+        ):
+            early, late = _EXCELS_CENTURY
+            if not self.sampled.periods and (self.known.min() < early or self.known.max() >= late):
+                return True
         rewritten = (dates and dates.minutes_first) or self._reading.numbers.earliest
         return bool(rewritten or (np.diff(self.rows) <= 0).any())
 

@@ -85,3 +85,9 @@ def test_no_formula_is_offered_for_a_cell_that_does_not_tell_its_value(cells):
     table = table_of("x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(cells, [1, 1.1, 5, 5.2], strict=True)))
     x = choose(table).x[0].column
     assert (converted(table, x, "A2"), holds_its_values(table, x, np.ones(4, bool))) == (None, False)
+
+
+@pytest.mark.parametrize(("years", "holds"), [((98, 99, 1), True), ((25, 28, 31), False)])
+def test_short_years_that_excel_would_put_in_another_century(years, holds):
+    table = table_of("d,y\n" + "".join(f"3/13/{year:02},{year % 7}.5\n" for year in years))
+    assert holds_its_values(table, table.columns[0], np.ones(3, bool)) == holds
