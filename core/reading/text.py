@@ -22,6 +22,7 @@ _DETECTION: dict[str, Any] = {
     "no_match_encoding": "cp932",
     "compat_names": False,
 }
+_HEAD_BYTES = 262_144
 _READ_AS = {"ascii": "utf-8", "cp1254": "cp1252"}
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、")  # the less often one stands in a cell, the earlier
 _OTHER_FORMATS = rb'(?i)\s*(<(\?xml|!doctype|html|table)|%PDF-|(\[\s*)?\{\s*")|...PNG'
@@ -58,7 +59,8 @@ def read_text(data: bytes, options: ReadOptions) -> tuple[Grid, ReadOptions, tup
 def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message, ...]]:
     import chardet
 
-    found = stated or chardet.detect(data, max_bytes=len(data) + 1, **_DETECTION)["encoding"] or "cp932"
+    window = _HEAD_BYTES if data.isascii() else len(data) + 1  # the rest of plain text has no more to tell
+    found = stated or chardet.detect(data, max_bytes=window, **_DETECTION)["encoding"] or "cp932"
     encoding = stated or _READ_AS.get(found, found)
     if found == "ascii" and not stated:  # already UTF-8, so it need not be copied
         return data, encoding, ()
@@ -78,7 +80,7 @@ def _as_utf8(data: bytes, stated: str | None) -> tuple[bytes, str, tuple[Message
 
 def _sample(data: bytes) -> bytes:
     """The first lines, where the header is likely to be, and lines spread over those that follow."""
-    lines = [line[:4000] for line in data[:262_144].strip().splitlines()[:2000]]
+    lines = [line[:4000] for line in data[:_HEAD_BYTES].strip().splitlines()[:2000]]
     later = [lines[30 + index] for index in evenly_spaced(max(0, len(lines) - 30), 70)]
     return b"\n".join(lines[:30] + later).decode(errors="ignore").encode()
 
