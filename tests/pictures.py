@@ -32,7 +32,9 @@ def save(driver, height, file):
     driver.page.mouse.move(0, 0)
     driver.page.evaluate("document.activeElement.blur()")
     driver.page.wait_for_timeout(1500)  # charts are drawn after the script has run
-    picture = Image.open(io.BytesIO(driver.page.screenshot(clip={"x": 0, "y": 0, "width": WIDTH, "height": height}))).convert("RGB")
+    picture = Image.open(
+        io.BytesIO(driver.page.screenshot(clip={"x": 0, "y": 0, "width": WIDTH, "height": height}))
+    ).convert("RGB")
     picture.quantize(dither=Image.Dither.NONE).save(file, optimize=True)
 
 
@@ -43,7 +45,9 @@ def main():
             for scene, height in ((six_methods, 711), (check, 470), (many_fits, 480)):
                 driver = Driver(browser, address, locale=locale, viewport={"width": WIDTH, "height": 768})
                 scene(driver, Translator(language))
-                save(driver, height, ROOT / f"docs/pictures/{scene.__name__.replace('_', '-')}.{language}.png")
+                save(
+                    driver, height, ROOT / f"docs/pictures/{scene.__name__.replace('_', '-')}.{language}.png"
+                )
                 driver.page.context.close()
 
 
