@@ -1,13 +1,15 @@
 """Many series in one result. A series gets its six methods and its diagnosis only when it is opened."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from ..answers.error_bars import sigma_offer
+from ..answers.estimates import intervals_of_each
 from ..answers.meanings import common_names
+from ..answers.prediction import Interval
 from ..base.arrays import evenly_spaced, finite
 from ..base.display import rounded
 from ..base.distributions import t_critical
@@ -47,6 +49,7 @@ class Many(Sequence[Series]):
     def __init__(self, fits: Fits) -> None:
         self.fits, self.names = fits, fits.names
         self._opened: dict[int, Series] = {}
+        self._profiles = lru_cache(maxsize=2)(self._all_intervals)
         self.listing: Listing | None = None  # see `listing_of`
 
     def __len__(self) -> int:
@@ -164,7 +167,14 @@ class Many(Sequence[Series]):
         return [list(map(finite, pair)) for pair in ends.tolist()]
 
     def listed(self, index: int) -> Series:
-        return Listed(self.fits[index])
+        series = Listed(self.fits[index])
+        if series.fit.estimator == "iterative":
+            series.intervals = lambda confidence: self._profiles(confidence)[index]
+        return series
+
+    def _all_intervals(self, confidence: float) -> dict[int, list[Interval]]:
+        fits = self.fits.joint or self.fits.apart
+        return dict(zip(fits, intervals_of_each(list(fits.values()), confidence), strict=True))
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """One fitted series, and all that follows from it whatever is asked. Each part is worked out once, on use."""
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from ..answers.error_bars import error_bar_notices, sigma_offer
 from ..answers.estimates import intervals
 from ..answers.held_out import held_out
 from ..answers.meanings import may_be_open, negative_notices, open_notices
+from ..answers.prediction import Interval
 from ..answers.validation import Validation, control_notices, validate
 from ..base.errors import InputError
 from ..base.messages import Message
@@ -32,7 +34,7 @@ class Series:
         """One series of many is not `splittable` into more."""
         self.fit, self._splittable = fit, splittable
         self.explained = lru_cache(maxsize=1)(partial(_explained, fit))
-        self.intervals = lru_cache(maxsize=2)(partial(intervals, fit))
+        self.intervals: Callable[[float], list[Interval]] = lru_cache(maxsize=2)(partial(intervals, fit))
         self.held_out = lru_cache(maxsize=1)(partial(held_out, fit))
 
     @cached_property

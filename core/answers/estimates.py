@@ -1,7 +1,7 @@
 """Each coefficient's interval, and results derived from the coefficients, with their errors."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,23 +39,29 @@ class Estimate:
         }
 
 
-@np.errstate(all="ignore")
 def intervals(fit: Fit, confidence: float = 0.95) -> list[Interval]:
     """One for each coefficient: the profile interval where the fit is nonlinear. An open end is infinite."""
-    problem, reach = fit.problem, unit_half_width(fit, confidence)
-    values = np.array(fit.regression.values, float)
-    errors = np.array([math.nan if v is None else v.sqrt() for v in fit.regression.variances], float)
-    ends = values[:, None] + np.multiply.outer(errors, [-reach, reach])
-    if is_profiled(fit) and reach > 0:
-        ends = fit.profile(reach) if fit.profile else _profiled(fit, values, errors, reach)
-    elif not fit.converged:
-        ends[:] = np.nan
-    found = []
-    for parameter in problem.parameters:
-        pair = np.full(2, parameter.held_at) if parameter.index is None else ends[parameter.index]
-        low, high = np.exp(pair) if parameter.exponentiated else pair
-        found.append((float(low), float(high)))
-    return found
+    return intervals_of_each([fit], confidence)[0]
+
+
+@np.errstate(all="ignore")
+def intervals_of_each(fits: Sequence[Fit], confidence: float) -> list[list[Interval]]:
+    """For fits of one model, whose profiles are found far sooner together."""
+    reaches, ends, unwalked = [unit_half_width(fit, confidence) for fit in fits], [], []
+    for place, (fit, reach) in enumerate(zip(fits, reaches, strict=True)):
+        values, errors = _values_and_errors(fit)
+        ends.append(values[:, None] + np.multiply.outer(errors, [-reach, reach]))
+        if not (is_profiled(fit) and reach > 0):
+            ends[place] *= 1 if fit.converged else np.nan
+        elif fit.profile:
+            ends[place] = fit.profile(reach)
+        else:
+            unwalked.append(place)
+    if unwalked:
+        walked = _profiled([fits[place] for place in unwalked], [reaches[place] for place in unwalked])
+        for place, found in zip(unwalked, walked, strict=True):
+            ends[place] = found
+    return [list(_by_coefficient(fit, found)) for fit, found in zip(fits, ends, strict=True)]
 
 
 def is_profiled(fit: Fit) -> bool:
@@ -64,15 +70,29 @@ def is_profiled(fit: Fit) -> bool:
     return fit.estimator == "iterative" and at_rest and (fit.profile is not None or not fit.shared)
 
 
-def _profiled(fit: Fit, values: Floats, errors: Floats, reach: float) -> Floats:
-    from ..fitting.nonlinear.profile import profile_intervals
+def _values_and_errors(fit: Fit) -> tuple[Floats, Floats]:
+    errors = [math.nan if variance is None else variance.sqrt() for variance in fit.regression.variances]
+    return np.array(fit.regression.values, float), np.array(errors, float)
 
-    problem = fit.problem
-    x = {symbol: variable.values for symbol, variable in problem.variables.items() if symbol != "y"}
-    tree, bounds = formula_tree(problem.model, len(x)), problem.model.bounds
-    return profile_intervals(
-        tree, problem.unknowns, x, problem.y.values, problem.weights, bounds, values, errors, reach
-    )
+
+def _by_coefficient(fit: Fit, ends: Floats) -> Iterator[Interval]:
+    for parameter in fit.problem.parameters:
+        pair = np.full(2, parameter.held_at) if parameter.index is None else ends[parameter.index]
+        low, high = np.exp(pair) if parameter.exponentiated else pair
+        yield float(low), float(high)
+
+
+def _profiled(fits: Sequence[Fit], reaches: Sequence[float]) -> Floats:
+    from ..fitting.nonlinear.curve import Curve
+    from ..fitting.nonlinear.profile import Optimum, profile_intervals
+
+    first, optima = fits[0].problem, []
+    curve = Curve(formula_tree(first.model, len(first.x)), first.unknowns, first.model.bounds)
+    for fit, reach in zip(fits, reaches, strict=True):
+        problem = fit.problem
+        x = {symbol: variable.values for symbol, variable in problem.variables.items() if symbol != "y"}
+        optima.append(Optimum(curve, x, problem.y.values, problem.weights, *_values_and_errors(fit), reach))
+    return profile_intervals(curve, optima)
 
 
 class _CoefficientParser(Parser):

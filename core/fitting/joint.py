@@ -20,7 +20,7 @@ from ..problem.model import formula_tree
 from ..problem.posing import on_rows
 from .estimators import fit_at
 from .fit import Fit
-from .walk import Trial, Walk, first_step
+from .walk import Trial, Walk, ends_of, first_step
 
 _MOST_STEPS = 400
 _LENDERS = 4  # how many series lend their values as a start for all
@@ -166,9 +166,9 @@ class _Profiles:
             return Trial(found.values.ravel(), math.sqrt(max(found.sse - self.best.sse, 0)) / reach)
 
         bounds = np.tile(joint.lower, len(values)), np.tile(joint.upper, len(values))
-        walk = Walk(values.ravel(), index, bounds, refit)
+        walk = Walk(values.ravel(), index, bounds)
         step = first_step(walk.start, reach * self.errors[series, place])
-        return [walk.end(-step), walk.end(step)]
+        return ends_of([walk.end(-step), walk.end(step)], lambda starts: list(map(refit, starts.values())))
 
 
 def _cautions(joint: _Joint, values: Floats, determined: Mask) -> Iterator[Message]:

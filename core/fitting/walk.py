@@ -1,7 +1,7 @@
 """The search for one end of a profile interval, however the other parameters are fitted on the way."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,25 +19,39 @@ class Trial:
     height: float  # 0 at the fit and 1 at the interval's end; for a linear model, in step with the distance
 
 
+# Yields starts, is sent the best fit from them with one parameter held, and returns that parameter's end.
+Search = Generator[Floats, Trial, float]
+
+
+def ends_of(searches: Sequence[Search], refit: Callable[[dict[int, Floats]], list[Trial]]) -> list[float]:
+    """The searches keep step, so that `refit` can take the starts of all that are still going at once."""
+    ends, trials = [math.nan] * len(searches), dict[int, Trial | None].fromkeys(range(len(searches)))
+    while True:
+        starts = {}
+        for place, trial in trials.items():
+            try:
+                starts[place] = searches[place].send(trial) if trial else next(searches[place])
+            except StopIteration as found:
+                ends[place] = found.value
+        if not starts:
+            return ends
+        trials = dict(zip(starts, refit(starts), strict=True))
+
+
 def first_step(value: float, half_width: float) -> float:
     return half_width if 0 < half_width < math.inf else abs(value) / 2 or 1.0
 
 
 class Walk:
     def __init__(
-        self,
-        values: Floats,
-        index: int,
-        bounds: tuple[Floats, Floats],
-        refit: Callable[[Floats], Trial],
-        far: float = math.inf,
+        self, values: Floats, index: int, bounds: tuple[Floats, Floats], far: float = math.inf
     ) -> None:
-        """`refit` gives the best fit from some starts, with parameter `index` held. Past `far` it is open."""
-        self.fit, self.index, self.bounds, self.refit = Trial(values, 0.0), index, bounds, refit
+        """Along parameter `index`. Past `far` its interval is open."""
+        self.fit, self.index, self.bounds = Trial(values, 0.0), index, bounds
         self.start = float(values[index])
         self.far = max(abs(self.start), far)
 
-    def end(self, step: float) -> float:
+    def end(self, step: float) -> Search:
         """Walks out in the direction of `step` until the sum of squares is too high, then closes in."""
         index, start = self.index, self.start
         lower, upper = self.bounds
@@ -59,7 +73,7 @@ class Walk:
                 value = bound if value == start + (bound - start) else value
             else:
                 value = self._between(near, float(outside.values[index]), *latest, halve=count % 4 == 3)
-            trial = self._at(value, before, inside)
+            trial = yield self._starts(value, before, inside)
             if abs(trial.height - 1) < _CLOSE:
                 return value
             latest = (latest[1], trial)
@@ -69,7 +83,7 @@ class Walk:
                 outside = trial
             if outside and self._met(inside, outside):
                 # A trial from afar may have missed the valley, so it is made again from close by.
-                again = self._at(float(outside.values[index]), before, inside)
+                again = yield self._starts(float(outside.values[index]), before, inside)
                 if again.height >= 1 and math.isfinite(again.height):
                     return float(inside.values[index])
                 if again.height >= 1:
@@ -91,7 +105,7 @@ class Walk:
             return math.copysign(math.sqrt(near * far), near)
         return near / 2 + far / 2
 
-    def _at(self, value: float, before: Trial, inside: Trial) -> Trial:
+    def _starts(self, value: float, before: Trial, inside: Trial) -> Floats:
         """From the last point inside, and from where the path so far leads, by steps and by ratios."""
         index, here, ratios = self.index, inside.values, inside.values / before.values
         by_step = (value - here[index]) / (here[index] - before.values[index])
@@ -99,4 +113,4 @@ class Walk:
         starts = np.array([here, here + (here - before.values) * by_step, here * ratios**by_ratio])
         starts = starts[np.isfinite(starts).all(axis=1)].clip(*self.bounds)
         starts[:, index] = value
-        return self.refit(starts)
+        return np.asarray(starts)

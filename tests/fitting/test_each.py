@@ -9,6 +9,7 @@ from scipy.stats import t
 from statsmodels.stats.anova import anova_lm
 
 import sixfit
+from sixfit.answers.estimates import intervals_of_each
 
 FIGURES = ("coefficients", "standard_errors", "p_values", "r_squared", "residual_sd", "sse")
 MODELS = [
@@ -205,3 +206,15 @@ def test_curves_that_are_fitted_together_equal_their_single_fits(weights):
         for figure in FIGURES:
             wanted = np.array(getattr(single, figure), float)
             np.testing.assert_allclose(getattr(fits, figure)[index], wanted, rtol=1e-8, err_msg=figure)
+
+
+def test_profiles_found_together_are_those_of_each_series_alone():
+    rng, dose = np.random.default_rng(3), np.repeat(1000 / 3.0 ** np.arange(8), 2)
+    # The last never levels off, so that some of its ends are open.
+    wells = [2.5 - 2.4 / (1 + (dose / ec50) ** 1.2) + rng.normal(0, 0.03, 16) for ec50 in (8, 30, 90, 9000)]
+    x, by = np.concatenate([dose, dose, 2 * dose, dose]), np.repeat(np.arange(4), 16)
+    fits = list(sixfit.fit_each(x, np.ravel(wells), by, model="d+(a-d)/(1+(x/c)^b)"))
+    together = np.array(intervals_of_each(fits, 0.95))
+    assert np.isfinite(together[:3]).all()
+    assert np.isinf(together[3]).any()
+    np.testing.assert_allclose(together, [sixfit.intervals(fit) for fit in fits], 1e-9)

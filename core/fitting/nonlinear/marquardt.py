@@ -86,7 +86,7 @@ class Descent:
                 break
             trial = points[active]
             trial[:, moving] = np.clip(trial[:, moving] + step[going], lower[moving], upper[moving])
-            found = self._survey(trial, rows)
+            found = self._survey(trial, rows.of_points(active))
             gain = (sse[active] - found[0]) / promised[going]
             better = gain > 0
             change = np.select([gain > 0.75, gain > 0.25, better], [0.15, 0.7, 2], 8)
@@ -121,9 +121,10 @@ class Descent:
         count, width = len(points), len(self.curve.nonlinear)
         sse, gradient, curvature = np.empty(count), np.empty((count, width)), np.empty((count, width, width))
         for batch in _batches(points, rows):
-            residuals, Q = self._project(points[batch], rows)
-            J = self._slopes(points[batch], rows)
-            J *= rows.scale
+            own = rows.of_points(batch)
+            residuals, Q = self._project(points[batch], own)
+            J = self._slopes(points[batch], own)
+            J *= own.scale[..., None, :]
             zero_failures(J)
             whole = np.vecdot(J, J)
             J -= (J @ Q.mT) @ Q
@@ -141,7 +142,7 @@ class Descent:
         lower, upper = self.curve.lower[linear], self.curve.upper[linear]
         parts = self._parts(points, rows)
         target, basis = (rows.y - parts[:, 0]) * rows.scale, parts[:, 1:]
-        basis *= rows.scale
+        basis *= rows.scale[..., None, :]
         best, residuals, Q = _least_squares(basis, target)
         pinned: Mask = np.zeros(best.shape, bool)
         while (outside := ((best < lower) | (best > upper)) & ~pinned).any():

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Integers
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rows:
+    """Series on the same x can go downhill together: `y` and `scale` then have a row for each point."""
+
     x: Mapping[str, Floats]
     y: Floats
     scale: Floats  # multiplies each residual: the root of its weight, over the size of y
@@ -22,7 +24,10 @@ class Rows:
         return cls(x, y, scale / size), size
 
     def __len__(self) -> int:
-        return len(self.y)
+        return int(self.y.shape[-1])
+
+    def of_points(self, which: slice | Integers) -> "Rows":
+        return self if self.y.ndim == 1 else Rows(self.x, self.y[which], self.scale[which])
 
     def sample(self, count: int, random: np.random.Generator) -> "Rows":
         """About `count` rows, weighted so that their sum of squares estimates that of all rows.
