@@ -22,7 +22,9 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 LOG = PROJECT / "setup.log"
 # What was set up, and for which folder and Python. It is empty while a set-up is under way.
 STAMP = VENV / "sixfit-setup.txt"
-IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+# On Windows, pytest's workers are sent the path in UTF-8 and read it in the code page.
+WORKERS = "auto" if os.name == "posix" or str(PROJECT).isascii() else "0"
+IN_PARALLEL = [f"--numprocesses={WORKERS}", "--maxprocesses=4", "--dist=loadfile"]
 BEGAN = time.monotonic()
 
 
