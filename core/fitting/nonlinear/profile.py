@@ -77,7 +77,7 @@ def _ends(curve: Curve, index: int, sides: Sequence[tuple[Optimum, int]]) -> Flo
     limits = sides[0][0].limits
     ends, met_a_limit = _walked(curve, index, sides, limits)
     if len(doubted := np.flatnonzero(met_a_limit & np.isfinite(ends))):
-        again = [sides[place] for place in doubted]
+        again = [sides[place] for place in doubted.tolist()]
         starts, directions = np.array([(optimum.values[index], side) for optimum, side in again]).T
         further, near = _walked(curve, index, again, _WIDER * limits)[0], ends[doubted]
         ends[doubted] = np.where(
