@@ -127,16 +127,18 @@ def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, 
 @np.errstate(over="ignore")
 def missing_codes(values: Floats) -> list[float]:
     """Loggers write -999 for a missing reading. It is no reading if it lies far from all the others."""
-    if not {np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)} & {*_MISSING_CODES}:
+    low, high = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
+    if low not in _MISSING_CODES and high not in _MISSING_CODES:
         return []
-    coded = np.isin(values, _MISSING_CODES)
+    coded = np.isin(values, [code for code in _MISSING_CODES if low <= code <= high])
     others = values[~coded & ~np.isnan(values)]
+    least, most = others.min(initial=np.inf), others.max(initial=-np.inf)
 
     def far(code: float) -> bool:
-        distance = np.abs(others - code).min()
+        distance = max(least - code, code - most)
         if code > 0:  # 999 is also a price
-            return len(others) > 3 and distance > 5 * np.ptp(others)
-        return bool(distance > np.ptp(others) or (code < -99 and others.min() >= 0))
+            return len(others) > 3 and distance > 5 * (most - least)
+        return bool(distance > most - least or (code < -99 and least >= 0))
 
     return list(filter(far, np.unique(values[coded]).tolist())) if len(others) > 1 else []
 
