@@ -40,8 +40,9 @@ def choose(
         x_columns, y_column = _guess(free, x_columns, y_column, x_count)
         # Two columns are x, then y, and need no word unless they were turned round or might have been.
         turned = x is y is None and x_columns and (x_columns[0] is not free[0] or _names_period(y_column))
-        if sum(not is_dilution(column.name) for column in free) > needed or turned:
-            names = [column.name for column in x_columns]
+        names = [column.name for column in x_columns]
+        by_name = y_column.name.lower() == "y" and names and all(map(_named_x, x_columns))
+        if (sum(not is_dilution(column.name) for column in free) > needed or turned) and not by_name:
             cure = Cure("cure.choose_columns", x=..., y=...)
             notes.append(Notice("input.columns_guessed", cure, x=names, y=y_column.name))
     if any(column is y_column for column in x_columns):
@@ -103,7 +104,8 @@ def _guesses(
 ) -> Iterator[tuple[list[Column], Column]]:
     needed = (y is None) + (x_count if x is None else 0)
     fullest = max((column.filled_share for column in free), default=0)
-    doubts = {column: _doubts(column, fullest) for column in free}
+    named = any(column.name != column_letter(column.position) for column in free)
+    doubts = {column: _doubts(column, fullest, named) for column in free}
     if y is None and (y := next((column for column in free if column.name.lower() == "y"), None)):
         free, needed = [column for column in free if column is not y], needed - 1
     # Two columns are x, then y, but nobody fits dates or years against amounts.
@@ -118,12 +120,14 @@ def _guesses(
         yield from ((chosen, column) for column in ([y] if y else rest))
 
 
-def _doubts(column: Column, fullest: float) -> int:
+def _doubts(column: Column, fullest: float, named: bool) -> int:
     """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
+    index = unnamed and named and (np.diff(column.known) == 1).all()  # as pandas and R write one
+    switch = len(column.known) > 4 and np.isin(column.known, (0, 1)).all()
     wordy = len(column.known) / len(column.sampled.values) < column.filled_share / 2
-    return 2 * (sparse or wordy) + (column.numbers_rows or _is_setting(column))
+    return 2 * (sparse or wordy) + bool(column.numbers_rows or _is_setting(column) or index or switch)
 
 
 def _is_setting(column: Column) -> bool:
@@ -133,7 +137,8 @@ def _is_setting(column: Column) -> bool:
 def _dated(column: Column) -> bool:
     if column.kind != "number":
         return column.kind in _DATED
-    return column.tells_time and (_names_period(column) or mentions(column.name, "of_years", "of_months"))
+    named = _names_period(column) or mentions(column.name, "of_years", "of_months")
+    return column.tells_time and (named or bool((np.diff(column.known) == 1).all()))
 
 
 def _counts_time(column: Column) -> bool:
@@ -146,8 +151,11 @@ def _names_period(column: Column) -> bool:
 
 
 def _unlikeliness_as_x(column: Column) -> tuple[bool, bool]:
-    named_x = re.fullmatch(r"x\d*", column.name, re.IGNORECASE)
-    return not named_x, not (_dated(column) or _names_period(column))
+    return not _named_x(column), not (_dated(column) or _names_period(column))
+
+
+def _named_x(column: Column) -> bool:
+    return bool(re.fullmatch(r"x\d*", column.name, re.IGNORECASE))
 
 
 def _can_be_fitted(x: list[Column], y: Column) -> bool:

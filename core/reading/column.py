@@ -36,9 +36,6 @@ class Column:
         self.index = index  # in the grid
         self.grid, self.rows, self._habits = grid, rows, habits
 
-    def __repr__(self) -> str:
-        return f"Column({self.name!r})"
-
     @property
     def kind(self) -> Kind:
         # One cell that is no month makes 202504 a number, so there the sample cannot decide.
@@ -123,12 +120,21 @@ class Column:
         cells, reading = Cells.typed(texts), self._reading
         settled = self._habits.mark or self.shows_mark
         mark: DecimalMark = reading.numbers.mark if settled else "," if decimal_mark(locale) == "," else "."
-        if reading.dates and not reading.dates.order:
-            reading = replace(reading, dates=replace(reading.dates, order=_typed_order(texts, locale)))
-        values = replace(reading, numbers=replace(reading.numbers, mark=mark)).read(cells)
+        reading = replace(reading, numbers=replace(reading.numbers, mark=mark))
+        values = reading.read(cells)
+        if (dates := reading.dates) and not dates.order:
+            # The locale's order if that reads them, but nobody puts the month first between points.
+            orders: list[DateOrder] = [date_order(locale), "dmy", "mdy"]
+            if orders[0] != "ymd" or "0000" in cells.shapes.forms[0]:
+                orders.insert(0, "dmy" if re.match(r"00?\.", cells.shapes.forms[0]) else orders[0])
+            tried = [replace(reading, dates=replace(dates, order=order)).read(cells) for order in orders]
+            values = min(tried, key=lambda values: np.isnan(values).sum())
         values = or_else(values, NumberStyle().read(cells))
         if self.kind == "number":
             values = or_else(values, NumberStyle(",").read(cells))
+            if any("%" in form for form in self.sample.shapes.forms):  # 6 among 1% to 5% is not 600%
+                bare = cells.shapes.each(lambda form: "%" not in form) > 0
+                values[bare & (np.abs(values) >= max(1, 10 * np.abs(self.known).max()))] /= 100
         elif self.kind in CALENDAR_KINDS:  # a serial number may be typed, but 25 is no date in 1900
             least, most = min(LIKELY_SERIALS[0], np.nanmin(self.values)), 2 * LIKELY_SERIALS[1]
             values[(sorts.sorts_of(cells) != sorts.DATE) & ((values < least) | (values > most))] = np.nan
@@ -148,7 +154,7 @@ class Column:
         if (
             dates
             and self.kind in CALENDAR_KINDS
-            and not any("0000" in form for form in self._sample.shapes.forms)
+            and not any("0000" in form for form in self.sample.shapes.forms)
         ):
             early, late = _EXCELS_CENTURY
             if not self.sampled.periods and (self.known.min() < early or self.known.max() >= late):
@@ -158,7 +164,7 @@ class Column:
 
     @property
     def shows_mark(self) -> bool:
-        return any(re.search("[.,]0", form) for form in self._sample.shapes.forms)
+        return any(re.search("[.,]0", form) for form in self.sample.shapes.forms)
 
     def filled_down(self, sources: Integers) -> "Column":
         """With each row's cell taken from the row of the table that `sources` gives."""
@@ -167,7 +173,7 @@ class Column:
     @cached_property
     def filled_share(self) -> float:
         """Roughly what share of the cells are not empty."""
-        return np.count_nonzero(self._sample.filled()) / max(1, len(self._sample))
+        return np.count_nonzero(self.sample.filled()) / max(1, len(self.sample))
 
     def values_in(self, rows: Integers, *, sampled: bool = False) -> Floats:
         """This column's values in other rows of its grid. A sample may do to tell how they are written."""
@@ -182,7 +188,7 @@ class Column:
         words = np.isin(found, (sorts.TEXT, sorts.QUANTITY))
         if self.sampled.kind == "number" and np.nanmax(self.sampled.values) < 10_000:
             return np.isnan(values) & (words if self.tells_time else found == sorts.TEXT)
-        periods = self._sample.shapes.each(months_in)
+        periods = self.sample.shapes.each(months_in)
         usual = np.median(periods[periods >= 0]) if (periods >= 0).any() and not self.sampled.periods else 12
         longer = (cells.shapes.each(months_in) > usual) | _are_years(NumberStyle().read(cells))
         return (np.isnan(values) & words) | longer
@@ -203,7 +209,9 @@ class Column:
     def numbers_rows(self) -> bool:
         """Whether its name says that it only tells the rows apart."""
         if is_one_of(self.name, "individual"):  # Mouse 1, 2, 3 are names, but Sample 0.31, 0.58 readings
-            return bool((np.diff(np.unique(self.known)) == 1).all())
+            known = np.unique(self.known)
+            long_codes = len(known) and not (known % 1).any() and known[0] > max(1000, 2 * np.ptp(known))
+            return bool((np.diff(known) == 1).all() or long_codes)
         return self.sampled.kind == "number" and is_one_of(self.name, "row_number")
 
     @property
@@ -214,7 +222,7 @@ class Column:
     @cached_property
     def sampled(self) -> Reading:
         """The reading of rows spread over the table, or of all of them if they are few or mostly blank."""
-        cells = self._sample
+        cells = self.sample
         if len(self.rows) > _SAMPLE and (sorts.sorts_of(cells) >= sorts.TEXT).sum() < 20:
             cells = self.cells(self.rows)
         return reading_of(cells, self.name, self._habits)
@@ -232,7 +240,7 @@ class Column:
         return self.rows[which] + self.grid.top + 1
 
     @cached_property
-    def _sample(self) -> Cells:
+    def sample(self) -> Cells:
         return self.cells(self.rows[evenly_spaced(len(self.rows), _SAMPLE)])
 
     def cells(self, rows: Integers) -> Cells:
@@ -244,19 +252,6 @@ class Column:
         same_text = arrow.to_numpy(pc.is_in(cells.texts, codes.texts)) & (cells.lengths() > 0)
         numbers = or_else(style.read(codes), NumberStyle().read(codes))
         return cells.emptied(same_text | np.isin(style.read(cells), numbers))
-
-
-def _typed_order(texts: Sequence[str], locale: str | None) -> DateOrder:
-    """The locale's, but nobody puts the month first between points, or when it would be the 13th."""
-    order = date_order(locale)
-    for first, mark, second, third in re.findall(r"(?m)^(\d\d?)([-/.])(\d\d?)\b\W?(\d*)", "\n".join(texts)):
-        if order == "ymd" and len(third) in (1, 2):
-            continue
-        if int(second) > 12:
-            return "mdy"
-        if mark == "." or int(first) > 12:
-            return "dmy"
-    return order
 
 
 def _are_years(values: Floats) -> Mask:

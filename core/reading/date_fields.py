@@ -34,6 +34,8 @@ class Fields(dict[str, Integers]):
                     self[name] = np.full(len(cells), ABSENT)
                 self[name][group.rows] = part * possible
             self.dotted |= form.words.get("mark") == "."
+        if minutes_first:  # 43.03 beside 1:40.91
+            self.seconds = np.fmax(self.seconds, NumberStyle().read(cells))
 
     def __missing__(self, name: str) -> Integers:
         return np.broadcast_to(np.int64(ABSENT), self.seconds.shape)
@@ -76,7 +78,7 @@ def _date_parts(form: DateForm, found: dict[str, Integers]) -> dict[str, Integer
 
 
 def _seconds(form: DateForm, found: dict[str, Integers], minutes_first: bool) -> Floats:
-    hour, minute, second = found["hour"], found["minute"], found.get("seconds", 0 * found["hour"])
+    hour, minute, second = (found.get(name, 0 * found["hour"]) for name in ("hour", "minute", "seconds"))
     # 12:34.5 is minutes and seconds, as in Excel.
     if (minutes_first or "fraction" in found) and "seconds" not in found:
         hour, minute, second = hour // 60, hour % 60, minute
@@ -87,9 +89,15 @@ def _seconds(form: DateForm, found: dict[str, Integers], minutes_first: bool) ->
     return np.where((minute < 60) & (second <= 60), -total if "minus" in form.words else total, np.nan)
 
 
+def is_stopwatch(form: str) -> bool:
+    return bool(re.fullmatch(r"00?:00\.0+", form))
+
+
 def _minutes_come_first(cells: Cells, fields: Fields) -> bool:
     """Beside 1:39:30, 21:25 is minutes and seconds if that makes the column a smoother series."""
     colons = cells.shapes.each(lambda form: 0 if form.strip("0:.") else form.count(":"))
+    if any(map(is_stopwatch, cells.shapes.forms)) and (NumberStyle().read(cells) >= 1).any():
+        return True
     timed = fields.seconds > 0
     short, long = timed & (colons == 1), timed & (colons == 2)
     if not (short.any() and long.any()) or fields.seconds[long].min() < 3600:

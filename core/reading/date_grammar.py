@@ -50,7 +50,8 @@ _BESIDE = (  # a weekday, or a flag
     rf"|(?: ?{any_of('flag_after')}| [pr]|(?<=月)[pr])$"
 )
 _CLOCK = (
-    r"(?<![0:])(?P<minus>^-)?(?P<half>午前|午後)? ?(?P<hour>0{1,5})(?::|時(?=0)|時間(?=0))(?P<minute>00?)分?"
+    r"(?<![0:])(?P<minus>^-)?(?P<half>午前|午後)? ?(?P<hour>0{1,5})"
+    r"(?:(?::|時|時間)(?P<minute>00?)分?|(?(half)時|(?:(?= [ap]\.?m\.?$)|(?<=日0)時|(?<=日00)時)))"
     r"(?::?(?P<seconds>00?)秒?)?(?:[.,](?P<fraction>0{1,9}))? ?(?P<meridiem>[ap]\.?m\.?)?"
     r" ?(?:z|utc|gmt|jst)?(?:(?P<zone>[-+])(?P<zone_hour>00)(?::?(?P<zone_minute>00))?)?$"
 )
@@ -98,12 +99,6 @@ def months_in(form: str) -> int:
     if "quarter" in date.spans or "span" in date.words:
         return 3
     return 1 if date.month or "month" in date.spans else 12
-
-
-def leads_a_run(text: str) -> bool:
-    """Whether bare numbers may follow `text`: a year such as 平成29年度, or its month or quarter."""
-    eras = "|".join(_YEAR_BEFORE_ERA)
-    return bool(re.fullmatch(rf"(?:{eras})?[\d\s元]+(?:年度?|[年/][\d\s]+月?|Q\d)", text))
 
 
 def _date(text: str) -> re.Match[str] | None:

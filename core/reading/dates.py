@@ -198,6 +198,9 @@ def _with_plain_serials(cells: Cells, values: Floats, kind: Kind) -> Floats:
     ranges = {"time": (0, 1), "number": (1868, 2200), "month_count": (np.inf, np.inf)}
     least, most = ranges.get(kind, LIKELY_SERIALS)
     plain = NumberStyle(unit="年" * (kind == "number")).read(cells)
+    if kind == "time":  # 45 min beside 1:30
+        measured = NumberStyle(unit="s").read(cells) / SECONDS_A_DAY
+        values = np.where(np.isnan(values) & np.isnan(plain), measured, values)
     if kind == "number":
         plain = np.where(plain < 65, plain + _eras_above(values), plain)
     return np.where(np.isnan(values) & (plain >= least) & (plain < most), plain, values)

@@ -153,13 +153,15 @@ def _stack_above(head: Head, first: int, solid: Mask) -> list[int]:
 def _best_header(head: Head, stack: list[int]) -> int | None:
     """The lowest of the fullest rows. One with values or units wins only where no other is as full."""
 
+    width = len(head.used_columns)
+
     def merit(row: int) -> tuple[float, int]:
         cover = head.filled[row, head.value_columns[1:]].sum() + head.cover[row] / 1000
-        if head.filled[row].sum() > 2 * len(head.used_columns) and (head.sorts[row] == DATE).any():
+        if head.filled[row].sum() > 2 * width and (head.sorts[row] == DATE).any():
             return cover - 1, row  # a line about the run, wider than the table
         # Under a list of settings, the last row of words is the header.
         texts, under_names = head.grid.texts(row), row - 1 in stack[:2] and not head.fits[row - 1]
-        if is_units_row(texts) or (under_names and are_units_of(head.grid.texts(row - 1), texts)):
+        if is_units_row(texts) or (under_names and are_units_of(head.grid.texts(row - 1), texts, width)):
             return cover - 0.75, -row
         return cover - 0.5 * bool(head.fits[row]), row
 

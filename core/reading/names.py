@@ -24,7 +24,7 @@ def is_units_row(texts: Sequence[str]) -> bool:
     return 2 * units > len(cells)
 
 
-def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
+def are_units_of(names: Sequence[str], texts: Sequence[str], width: int) -> bool:
     """Whether `texts`, under a row of `names`, hold units, even if some are unfamiliar."""
     pairs = [(name, text) for name, text in zip(names, texts, strict=False) if text]
     a_setting = is_one_of(names[0], "above_names") and texts[0] and (len(pairs) < 3 or not texts[0].islower())
@@ -37,7 +37,8 @@ def are_units_of(names: Sequence[str], texts: Sequence[str]) -> bool:
         is_one_of(text, "unit_like") or (name[0].isupper() and text[:2].islower() and len(text) > 2)
         for name, text in pairs
     ]
-    return familiar or all(worded)
+    # A title or a setting seldom fills a table of three columns.
+    return familiar or all(worded) or len({name for name, _ in pairs}) == len(pairs) == width > 2
 
 
 def unsplit(header: str, data: str) -> list[str]:
@@ -57,18 +58,13 @@ def unsplit(header: str, data: str) -> list[str]:
     return names
 
 
-def _merged(left: str, text: str) -> str:
-    """Only the first of merged cells holds their text."""
-    return text or left
-
-
 def column_names(rows: list[list[str]], main: int, columns: Sequence[int], left: int) -> list[list[str]]:
     """For each column a unique name, then the other names that it answers to. `rows[main]` is the header."""
     width = max(columns, default=0) + 1
     rows = [[" ".join(text.split()) for text in row] + [""] * (width - len(row)) for row in rows or [[]]]
     rows[main][0] = re.sub(r"^#+ ?(?=[^\W\d])(?!of )", "", rows[main][0])  # a header that is a comment
     above: list[str] = rows[main - 1] if main else [""] * width
-    groups = list(accumulate(above, _merged))
+    groups = list(accumulate(above, lambda left, text: str(text or left)))  # merged cells hold one text
     counts, taken, names = Counter(rows[main]), set[str](), []
     for column in columns:
         own, stacked = rows[main][column], [row[column] for row in rows if row[column]]

@@ -22,10 +22,11 @@ _NUMBER = (
     r"""(?:'|=")?"""  # how spreadsheets are told to keep a number as text
     rf"(?P<before>[-+±ー▲△( ]{{0,4}}(?:(?P<currency>{_CURRENCY})[-+▲△( ]*)?)"
     rf"(?:(?P<counter>{any_of('counter')})|(?P<early_flag>{any_of('flag_before')}))?"
-    rf"(?P<digits>[.,]?0(?:[0.,' ]*0)?[.,]?)(?:{_POWER})?"
+    rf"(?P<digits>[.,]?0(?:[0.,' ]*0)?[.,]?)(?!(?<=0 0)\))(?:{_POWER})?"
     rf"(?P<after>[ )]{{0,3}}(?:(?P<percent>%)|(?P<sign>{_CURRENCY})|(?P<unit>{_UNIT}))?[ )-]{{0,3}})"
     rf"(?P<flag> ?{any_of('flag_after')})?"
 )
+_TWO_TERMS = r"(0+) ?([^\W\d]+) ?(?=0)"  # 1 h 30 min, 1億2000万円
 _ACCOUNTING_ZERO = rf"{_CURRENCY} *-[ ?]*|- *{_CURRENCY}"
 _PREFIXES, _MULTIPLES = WORDS["prefixes"], WORDS["multiples"]
 _WITH_POINT = r"(0+|0{1,3}(,000)+|00?(,00)+,000|0{1,3}([ ']000)+)(\.0*|\.(000 )+0{1,3})?|\.0+"
@@ -47,6 +48,7 @@ class NumberForm:
     currency: str = ""
     unit: str = ""
     flagged: bool = False  # 12.5*, 12.5 (p)
+    larger: "NumberForm | None" = None  # the term before it, in a larger unit
 
     def reads_with(self, mark: DecimalMark) -> bool:
         digits = self.digits if mark == "." else self.digits.translate(_SWAPPED)
@@ -80,15 +82,17 @@ def measure_of(unit: str) -> tuple[str, Fraction]:
 
 def is_flag(unit: str) -> bool:
     """Whether letters after a number may only mark it, as p does a provisional figure."""
-    return is_one_of(unit, "flag_letters") and measure_of(unit)[1] == 1
+    return is_one_of(unit, "flag_letters") and (len(unit) == 1 or measure_of(unit)[1] == 1)
 
 
 @lru_cache(4096)
 def number_form(form: str) -> NumberForm | None:
     if "0" not in form:
         return NumberForm() if "-" in form and re.fullmatch(_ACCOUNTING_ZERO, form) else None
-    if len(form) > _LONGEST or not (match := re.fullmatch(_NUMBER, form)):
+    if len(form) > _LONGEST:
         return None
+    if not (match := re.fullmatch(_NUMBER, form)):
+        return _sum_of_terms(form)
     negative, unit = _is_negative(match), match["unit"] or ""
     a_name = not is_one_of(unit, "counted") if match["counter"] == "第" else is_one_of(unit, "naming")
     if negative is None or a_name:
@@ -108,6 +112,17 @@ def number_form(form: str) -> NumberForm | None:
         flagged=bool(match["flag"] or match["early_flag"]) or form.count(")") > form.count("("),
     )
     return number if number.reads_with(".") or number.reads_with(",") else None
+
+
+def _sum_of_terms(form: str) -> NumberForm | None:
+    if not (first := re.match(_TWO_TERMS, form)) or not (rest := re.fullmatch(_NUMBER, form[first.end() :])):
+        return None
+    unit = rest["unit"] or ""
+    (base, size), (larger_base, larger_size) = measure_of(unit), measure_of(first[2])
+    if larger_base not in ("", base) or larger_size <= size or rest["digits"].strip("0.,"):
+        return None
+    larger = NumberForm(first[1], factor=float(larger_size / size))
+    return NumberForm(rest["digits"], first.end(), unit=unit, larger=larger)
 
 
 def _is_negative(match: re.Match[str]) -> bool | None:

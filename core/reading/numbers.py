@@ -31,6 +31,7 @@ class NumberStyle:
     mark: DecimalMark = "."
     unit: str = ""
     currency: str = ""
+    implied: str = ""  # the unit of a bare number, if the header gives one
     flags: bool = False  # whether a letter after a number only marks it
     earliest: int = 0  # if they are years, the first that two digits stand for
 
@@ -40,14 +41,15 @@ class NumberStyle:
             return None
         if self.currency and number.currency not in ("", self.currency):
             return None
-        if not (scale := self._scale(number.unit)):
+        if not (scale := self.scale(number.unit)):
             return None
         power = round(math.log10(scale))  # a power of ten only moves the point, and so loses no digit
-        exact = Fraction(10) ** power == scale
+        exact = Fraction(10) ** power == scale and not number.larger
         return replace(number, power=number.power + power) if exact else replace(number, factor=float(scale))
 
-    def _scale(self, unit: str) -> Fraction | None:
+    def scale(self, unit: str) -> Fraction | None:
         """What turns a number in `unit` into one in the column's, if anything does."""
+        unit = unit or self.implied
         (base, size), (own_base, own_size) = measure_of(unit), measure_of(self.unit)
         # A bare number beside 3万円 is on another scale, where one beside 12 kg is not.
         in_multiples = re.match("[百千万億兆]|M$", self.unit)
@@ -109,17 +111,16 @@ def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, 
     for unit, count in units.items():
         bases[measure_of(unit)[0]] += count
     base, count = max(bases.items(), key=lambda item: item[1], default=("", 0))
-    repeated = count >= bare and 2 * count > units.total()
-    unit = next(unit for unit in units if measure_of(unit)[0] == base) if repeated else ""
+    alike = [unit for unit in units if measure_of(unit)[0] == base]
+    in_name = re.findall(r"[(\[（] ?(\S+?) ?[)\]）]$", name)  # 500 and 1 µM under Conc (nM)
+    implied = next((unit for unit in in_name if base and measure_of(unit)[0] == base), "")
+    unit = implied or (alike[0] if count >= bare and 2 * count > units.total() else "")
+    flags = bare > 0 and not implied and (not unit or all(map(is_flag, alike)))
     currency = max(currencies, key=currencies.__getitem__, default="")
-    flags = bare > 0 and (not unit or is_flag(unit))
     # Where no cell of the file shows the mark: between semicolons, 980 and 1.250 are of one size.
-    grouped = habits.separator == ";" and {"000", "0.000"} <= {
-        number.digits for number, _ in _numbers(shapes)
-    }
-    style = NumberStyle(
-        stated or habits.mark or ("," if grouped else "."), "" if flags else unit, currency, flags
-    )
+    written = {number.digits for number, _ in _numbers(shapes)}
+    mark = stated or habits.mark or ("," if habits.separator == ";" and {"000", "0.000"} <= written else ".")
+    style = NumberStyle(mark, "" if flags else unit, currency, implied, flags)
     notes = [] if stated else list(_two_way_notes(cells, style, name, habits))
     return style, [*notes, *_style_notes(cells, style, name)]
 
@@ -189,10 +190,9 @@ def _style_notes(cells: Cells, style: NumberStyle, name: str) -> Iterator[Messag
         yield Message("reading.accounting_zero", column=name)
     if len({number.percent for number in accepted if number.digits}) > 1:
         yield Message("reading.some_percent", column=name)
-    size = measure_of(style.unit)[1]
     changes: dict[str, Callable[[NumberForm], object]] = {
         "reading.flags_dropped": lambda number: number.flagged or (style.flags and is_flag(number.unit)),
-        "reading.units_converted": lambda number: measure_of(number.unit or style.unit)[1] != size,
+        "reading.units_converted": lambda number: number.larger or style.scale(number.unit) != 1,
         "reading.unit_dropped": lambda number: style.unit and number.unit == style.unit,
     }
     for key, telling in changes.items():
@@ -217,7 +217,7 @@ def _values(number: NumberForm, group: Group, mark: DecimalMark) -> Floats:
         values = np.where(group.digits([number.start])[:, 0] == 0, np.nan, values)
     if number.ten_end:
         values = np.where(group.integers(number.ten_end - 2, number.ten_end) == 10, values, np.nan)
-    return values * number.factor
+    return (values + _values(number.larger, group, mark) if number.larger else values) * number.factor
 
 
 def _decimals(number: NumberForm, group: Group, mark: DecimalMark) -> tuple[Integers, Integers]:

@@ -10,7 +10,8 @@ from ..base.display import Kind, in_full, shown
 from ..base.messages import Message
 from ..base.notices import Cure, Notice
 from . import arrow, sorts
-from .date_grammar import leads_a_run
+from .date_fields import is_stopwatch
+from .date_grammar import months_in
 from .dates import DateStyle, read_dates
 from .grid import Cells
 from .numbers import NumberStyle, number_style
@@ -56,8 +57,10 @@ def _reader_for(cells: Cells) -> Callable[[Cells, str, Habits], Reading]:
     numbers, dates = np.isin(found, (sorts.NUMBER, sorts.QUANTITY)).sum(), (found == sorts.DATE).sum()
     words = arrow.take(cells.texts, np.flatnonzero(found == sorts.TEXT)).unique()
     # 平成29年, 30; 2021年1月, 2; 2021 Q4, Q1: only the first of a run may be written in full.
-    first = np.flatnonzero(found >= sorts.NUMBER)[:1]
-    leads = any(found[at] == sorts.DATE and leads_a_run(cells.texts[at].as_py()) for at in first.tolist())
+    first = cells.shapes.forms[cells.shapes.codes[(found >= sorts.NUMBER).argmax()]] if dates else ""
+    leads = (
+        (months_in(first) > 0 and "0" in first) or "元" in first or any(map(is_stopwatch, cells.shapes.forms))
+    )
     small = leads and np.nan_to_num(NumberStyle().read(cells)).max() < 65
     if numbers + dates < max(1, len(words) - 3 * small):
         return _read_text

@@ -1,6 +1,6 @@
 """Totals and other summaries: what every column says of a row, weighed with the arithmetic."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,11 +43,21 @@ def find_totals(grid: Grid, rows: Integers, columns: Sequence[Column]) -> Totals
         if (_scores(values, labels[edges], looks[edges], named) < 0).all():
             return Totals(rows[:0], np.empty(0), np.empty(0, bool))
     values, scores = np.array([column.values for column in numeric]).T, np.full(len(rows), -np.inf)
-    for strand in _strands(values) if named else [slice(None)]:
-        scores[strand] = np.maximum(
-            scores[strand], _scores(values[strand], labels[strand], looks[strand], named)
-        )
-    found = np.flatnonzero(scores > _CONCEIVABLE)
+
+    def judge(some: Integers) -> bool:
+        found = _scores(values[some], labels[some], looks[some], named)
+        scores[some] = np.maximum(scores[some], found)
+        return bool(found.max() > 0)
+
+    judge(every := np.arange(len(rows)))
+    for period in _periods(columns) if named else ():
+        if not judge(period):
+            break
+    for row in _as_large_as_the_rest(values):  # sorting may have put it anywhere
+        if 0 < row < len(rows) - 1:
+            judge(np.append(np.delete(every, row), row))
+        scores[row] = max(scores[row], _CONCEIVABLE)
+    found = np.flatnonzero(scores >= _CONCEIVABLE)
     return Totals(found, scores[found], labels[found] > Label.NONE)
 
 
@@ -70,12 +80,22 @@ def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Flo
     return scores
 
 
-def _strands(values: Floats) -> list[slice]:
-    """The whole table, and each year's rows where a column shows that a few years take turns."""
-    for turns in range(2, min(6, len(values) // 4 + 1)):
-        if ((values[turns:] == values[:-turns]).all(axis=0) & (values[0] != values[1])).any():
-            return [slice(None), *(slice(first, None, turns) for first in range(turns))]
-    return [slice(None)]
+def _periods(columns: Sequence[Column]) -> Iterator[Integers]:
+    """Where years or dates repeat, the rows of each: a table of their own, in a block or taking turns."""
+    for column in [column for column in columns if column.tells_time][:1]:
+        if len(np.unique(column.known)) <= min(100, len(column.known) / 4):
+            periods, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+            yield from (np.flatnonzero(column.values == period) for period in periods[counts > 3])
+
+
+def _as_large_as_the_rest(values: Floats) -> list[int]:
+    """A row that dwarfs every other and is near their sum, as a total is that has gone stale."""
+    row = int(np.nan_to_num(values[:, -1]).argmax())
+    rest = np.nan_to_num(np.delete(values, row, axis=0))
+    alike = (np.abs(values[row] - rest.sum(axis=0)) < values[row] / 10) & (
+        values[row] > 2.5 * rest.max(axis=0)
+    )
+    return [row] if 2 * alike.sum() > len(alike) else []
 
 
 def _evidence(values: Floats, labels: Integers, looks: Floats, unmatched: Floats) -> Evidence:
@@ -123,7 +143,7 @@ def _witnesses(grid: Grid, rows: Integers, columns: Sequence[Column]) -> tuple[I
         at = np.union1d(at, np.searchsorted(rows, grid.rows_with_words(rows, SUMMARY_WORDS)))
     dated = np.zeros(len(rows), bool)
     for column in columns[:30]:
-        shapes = grid.cells(rows[at], [column.index]).shapes
+        shapes = (column.sample if len(rows) <= _EDGE else grid.cells(rows[at], [column.index])).shapes
         found, repeats = shapes.each(label_of), np.diff(shapes.codes, prepend=-1, append=-1) == 0
         # A word that most rows have is a category, as is std down the standards.
         category = np.bincount(found)[found] > max(2, 0.6 * len(rows))

@@ -54,3 +54,10 @@ def test_a_typed_date_follows_the_locale():
     analysis = Analysis(predict=("01/06/2026",), locale="en-GB")
     results = results_of("d,y\n2026-01-13,1\n2026-02-13,2\n2026-03-13,4\n", analysis)
     assert results.questions.predict == [(46174,)]
+
+
+def test_a_total_that_has_gone_stale_is_no_place_for_more_points(fit_json):
+    result = fit_json("x,y\n1,12.3\n2,14.9\n3,18.2\n4,20.4\n5,24.1\n6,26.6\n21,110.2\n")
+    assert [(note["code"], note["cures"][0]["options"]) for note in result["warnings"]] == [
+        ("total_decides", ["--exclude", "8"])
+    ]

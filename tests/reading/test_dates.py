@@ -292,3 +292,20 @@ def test_typed_months_and_small_numbers():
 def test_a_name_alone_makes_no_months():
     assert column_of(["1950.1", "1951.4", "1950.2"], "Moisture").kind == "number"
     assert column_of(["2019.5", "2020.5", "2021.5"], "Date").kind == "number"
+
+
+@pytest.mark.parametrize(
+    ("cells", "seconds"),
+    [
+        (["9.58", "19.19", "43.03", "1:40.91"], [9.58, 19.19, 43.03, 100.91]),
+        (["11 AM", "12 PM", "1 PM"], [39_600, 43_200, 46_800]),
+        (["午前11時", "午後1時"], [39_600, 46_800]),
+        (["45分", "1時間30分", "2時間15分"], [2700, 5400, 8100]),
+    ],
+)
+def test_times_that_leave_out_a_field(cells, seconds):
+    assert column_of(cells).values * 86_400 == pytest.approx(seconds)
+
+
+def test_a_date_with_its_hour_alone():
+    assert column_of(["2024年1月1日6時", "2024年1月1日24時"]).values.tolist() == [45_292.25, 45_293]

@@ -48,7 +48,18 @@ NAN = np.nan
         (["20 °C", "-3 °C"], [20, -3], ["unit_dropped"]),
         (["3 m/s2", "4 m/s2"], [3, 4], ["unit_dropped"]),
         (["Week 1", "Week 2"], [1, 2], ["unit_dropped"]),
-        (["1.2k", "3k", "900"], [1.2, 3, 0.9], ["unit_dropped"]),
+        (["1.2k", "3k", "900"], [1.2, 3, 0.9], ["units_converted"]),
+        (["0", "10 s", "30 s", "1 min"], [0, 10, 30, 60], ["units_converted"]),
+        (["12 h", "3 d", "1 week"], [12, 72, 168], ["units_converted"]),
+        (["3ヶ月", "6ヶ月", "1年"], [3, 6, 12], ["units_converted"]),
+        (["45 min", "1 h", "1 h 30 min"], [45, 60, 90], ["units_converted"]),
+        (["45分", "1時間", "1時間30分"], [45, 60, 90], ["units_converted"]),
+        (["1分05秒", "2分10.5秒"], [65, 130.5], ["units_converted"]),
+        (["8000万円", "1億2000万円"], [8000, 12000], ["units_converted"]),
+        (["9800", "1万5000"], [9800, 15000], ["units_converted"]),
+        (["5 ft 3 in", "6 ft 1 in"], [63, 73], ["units_converted"]),
+        (["1", "2", "3", "4 m 5 s", "30 min 1 h"], [1, 2, 3, NAN, NAN], []),
+        (["5", "6.3ᵃ", "~7", "8?", "9 H", "2022 1)"], [5, 6.3, 7, 8, 9, 2022], ["flags_dropped"]),
         (["1", "2", "3", "5k"], [1, 2, 3, 5000], ["units_converted"]),
         (
             ["1", "2", "3", "4", "10²", "1_0", "1e999", "0x10"],
@@ -140,6 +151,18 @@ def test_a_flag_beside_a_number(cell):
 @pytest.mark.parametrize("cells", [("500 kg", "1.2 t"), ("500 ppb", "1.2 ppm"), ("500 KB", "1.2 MB")])
 def test_larger_units_of_another_name(cells):
     assert column_of(cells).values.tolist() == [500, 1200]
+
+
+@pytest.mark.parametrize(
+    ("name", "larger", "value"),
+    [("c (nM)", "1 µM", 1000), ("t [min]", "2 h", 120), ("売上（万円）", "1億円", 10_000)],
+)
+def test_bare_numbers_are_in_the_headers_unit(name, larger, value):
+    assert column_of(["5", "10", "30", larger], name).values.tolist() == [5, 10, 30, value]
+
+
+def test_a_percentage_typed_without_its_sign():
+    assert column_of(["1%", "2%", "5%"]).parse(["6", "0.06", "6%", "600%"]).tolist() == [0.06, 0.06, 0.06, 6]
 
 
 @pytest.mark.parametrize("code", ["-9.99", "-99999.99", "-7777", "9.9E+37"])

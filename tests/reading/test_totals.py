@@ -255,3 +255,44 @@ def test_a_row_that_is_out_of_the_series_of_times(periods):
 )
 def test_remarks_that_look_like_dates_leave_out_no_row(name, cells):
     assert aside(table_of("x,y,{}\n1,2.5,{}\n2,4.5,{}\n4,9,{}\n5,11,{}\n".format(name, *cells))) == {}
+
+
+LOADS = np.array([[12.1, 3.42], [25.3, 6.11], [31.8, 7.95], [44.0, 10.2], [52.7, 12.88], [68.2, 15.7]])
+SD = LOADS.std(axis=0, ddof=1)
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        2.5706 * SD / 6**0.5,
+        np.exp(np.log(LOADS).mean(axis=0)),
+        (LOADS**2).sum(axis=0),
+        5 * SD**2,
+        (LOADS**2).mean(axis=0) ** 0.5,
+        LOADS.mean(axis=0) + 3 * SD,
+    ],
+    ids=["confidence", "geometric mean", "SUMSQ", "DEVSQ", "RMS", "control limit"],
+)
+def test_rarer_statistics(summary):
+    text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in [*LOADS, summary])
+    assert list(aside(table_of(text))) == [8]
+
+
+def test_a_pivot_table_with_a_group_of_one():
+    rows = (
+        "East,61,1310 Ann,12,260 Bob,30,655 Cy,19,395 West,41,850 Di,41,850 North,35,742 Fay,8,170 Gus,27,572"
+    )
+    assert list(aside(table_of("\n".join(["n,x,y", *rows.split(), "All,137,2902"])))) == [2, 6, 8, 11]
+
+
+def test_a_total_that_was_sorted_among_its_rows():
+    text = "n,x,y\nAT,9.0,447\nBE,11.6,554\nEU,42.5,1858\nDK,5.9,381\nFI,5.5,268\nGR,10.5,208\n"
+    assert list(aside(table_of(text))) == [4]
+
+
+def test_a_national_row_for_each_of_many_years():
+    regions = np.random.default_rng(0).integers(500, 9000, (5, 9, 2))
+    lines = [
+        f"a,{2000 + at},{x},{y}" for area in (regions.sum(axis=0), *regions) for at, (x, y) in enumerate(area)
+    ]
+    assert list(aside(table_of("\n".join(["area,year,x,y", *lines])))) == list(range(2, 11))

@@ -104,7 +104,7 @@ def _deciding(fit: Fit, index: int, leverage: Floats, standard: Floats) -> Messa
     key = "diagnostics.decides_slope" if fit.problem.is_line else "diagnostics.decides_fit"
     row, effect = int(fit.problem.rows[index]), _effect(fit, index, leverage, standard)
     if (table := fit.problem.data.table) and row in table.total_like:
-        cure = Cure(Message("cure.leave_out", rows=[row]), exclude=frozenset([row]))
+        cure = Cure(Message("reading.exclude", rows=[row]), exclude=frozenset([row]))
         return Notice("reading.total_decides", cure, rows=[row], effect=effect)
     return Message(key, rows=[row], effect=effect)
 
