@@ -209,7 +209,7 @@ class _Block:
                 seen[row] += 1
             if live:
                 known, reading = (page.far(Area(page.next_row, column)) for column in (1, 2))
-                formula = newton.root_formula(live, known, reading, newton.path_from(live, x, y))
+                formula = newton.root_formula(live, known, reading, (x, y))
             label = Message("workbook.from_row", row=row) if row else None
             page.line(label, *cells, result(problem.x[0], found, formula))
         self._level_titles("lab.controls")

@@ -32,4 +32,4 @@ def limit_formula(live: LiveFit, move: str, title: Message, exported: float) -> 
     at_zero = f"IFERROR({live.on_y_scale(live.at(live.mean, {'x': '0'}))},{in_full(blank)})"
     live.working.section(title, *newton.step_titles(live))
     y = live.working.formula("y", f"{at_zero}{'+' if at_limit > blank else '-'}{move}", at_limit)
-    return newton.root_formula(live, in_full(exported), y, newton.path_from(live, exported, at_limit))
+    return newton.root_formula(live, in_full(exported), y, (exported, at_limit))

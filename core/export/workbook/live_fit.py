@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...answers.axes import least_positive
 from ...base.arrays import Floats, blocks
 from ...base.messages import Message
 from ...fitting.copying import LONGEST_FORMULA
@@ -19,13 +20,16 @@ from ...fitting.fit import Fit
 from ...formula import Name, Node, derivative, multiply, names, subtract, to_excel
 from ...formula.tree import ONE
 from ...problem.model import WEIGHT
+from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
 from ...sheets.formulas import combination, in_every_row, side_by_side, unknown
 from ...sheets.solver import model_tree
 from .book import Page
 from .data_sheet import kind_of
 
-CURVE_POINTS = 61
+_EVEN_STEPS = 60
+_STEPS_A_DECADE, _MOST_DECADES = 6, 14
+_BELOW_LEAST = 1e-3  # a blank may read this share of the lowest standard
 _AROUND_TREES = 1000  # characters that a formula may have besides
 _PERFECT = "1E-27"  # of y's squares: what rounding alone leaves in the residuals
 
@@ -58,7 +62,13 @@ class LiveFit:
         else:
             self.gradient = list(curve.gradient)
             self.mean = combination([*map(unknown, range(len(self.gradient)))], self.gradient, design.offset)
-        self.curve: Area | None = None  # x, the mean and y at even steps across the data
+        self.curve: Area | None = None  # x, the mean and y at `grid`
+        self._steps = _steps_across(self.problem)
+
+    @property
+    def grid(self) -> Floats:
+        low, high = self.problem.x[0].extent
+        return np.asarray(low + (high - low) * self._steps / _EVEN_STEPS)
 
     def at(self, tree: Node, point: Mapping[str, str]) -> str:
         return to_excel(tree, {**point, **self.cells}, self.fit.large_angles)
@@ -163,10 +173,10 @@ class LiveFit:
     def _curve(self) -> Area:
         page, x, curve = self.working, self.problem.x[0], self.fit.curve
         page.section(Message("workbook.fitted_curve"), "x", "ln y" if curve.logarithmic else "y", "y")
-        area = Area(page.next_row, 1, CURVE_POINTS, 3)
-        points = x.extent[0] + (x.extent[1] - x.extent[0]) * np.arange(CURVE_POINTS) / (CURVE_POINTS - 1)
-        low, high = area.at(0).absolute, area.at(CURVE_POINTS - 1).absolute
-        ends = {0: f"MIN({self.x})", CURVE_POINTS - 1: f"MAX({self.x})"}
+        points, last = self.grid, len(self._steps) - 1
+        area = Area(page.next_row, 1, len(points), 3)
+        low, high = area.at(0).absolute, area.at(last).absolute
+        ends = {0: f"MIN({self.x})", last: f"MAX({self.x})"}
         rows = zip(
             points.tolist(), curve.mean_at([points]).tolist(), curve.at([points]).tolist(), strict=True
         )
@@ -176,7 +186,7 @@ class LiveFit:
                 None,
                 Cell(
                     point,
-                    ends.get(index, f"{low}+({high}-{low})*{index}/{CURVE_POINTS - 1}"),
+                    ends.get(index, f"{low}+({high}-{low})*{self._steps[index]:G}/{_EVEN_STEPS}"),
                     kind=kind_of(x),
                 ),
                 Cell(mean, self.at(self.mean, {"x": str(here)})),
@@ -237,6 +247,18 @@ def live_fit(
         return None
     live.lay_out(cells, confidence)
     return live
+
+
+def _steps_across(problem: Problem) -> Floats:
+    """Even steps, but shorter ones towards the low end where a curve may do all its bending in the first."""
+    even, x = np.arange(_EVEN_STEPS + 1.0), problem.x[0]
+    if problem.model.family != "formula" or not (least := least_positive(x)):
+        return even
+    low, high = x.extent
+    shortest = _EVEN_STEPS * least * (1 / _STEPS_A_DECADE if low else _BELOW_LEAST) / (high - low or 1)
+    count = min(math.ceil(_STEPS_A_DECADE * math.log10(3 / shortest)), _STEPS_A_DECADE * _MOST_DECADES)
+    short = [float(f"{3 * 10 ** (-step / _STEPS_A_DECADE):.2g}") for step in range(count, 0, -1)]
+    return np.r_[0, short, even[3:]] if shortest < 1 else even
 
 
 def t_formula(confidence: float, df: str) -> str:

@@ -1,10 +1,8 @@
 """x from y in cells: Newton's steps on the working sheet, with the values that they will hold."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Mask
 from ...base.display import in_full
 from ...formula import derivative
 from ...sheets.cells import Area
@@ -16,7 +14,7 @@ _STEPS_ON_A_LINE = 2  # one to land, and one to show that it has
 
 
 def step_count(live: LiveFit) -> int:
-    return _STEPS_ON_A_CURVE if live.problem.model.family in ("polynomial", "formula") else _STEPS_ON_A_LINE
+    return _STEPS_ON_A_CURVE if _bends(live) else _STEPS_ON_A_LINE
 
 
 def step_titles(live: LiveFit) -> list[str]:
@@ -42,46 +40,71 @@ def step_values(live: LiveFit, start: Floats, y: Floats) -> list[Floats]:
     return path
 
 
-def path_from(live: LiveFit, start: float, y: float) -> list[float]:
-    return [step.item() for step in step_values(live, np.array([start]), np.array([y]))]
-
-
 def settled_formula(live: LiveFit, before: str, last: str) -> str:
     return f"IFERROR(ABS({last}-{before})<=1E-9*(MAX({live.x})-MIN({live.x}))+1E-13*ABS({last}),FALSE)"
 
 
-def root_formula(live: LiveFit, start: str, y: str, stored: Sequence[float]) -> str:
-    """Puts the steps from `start` in the working sheet's next row, whose values are `stored`."""
+def root_formula(live: LiveFit, near: str, y: str, now: tuple[float, float] | None) -> str:
+    """The root nearest to an x, by steps in the working sheet's next row. `now` is what the two hold."""
+    start, stored = near, []
+    if _bends(live):
+        # From the x itself, a step can overshoot on a plateau, and there is none from a slope of 0.
+        middles, crosses = _crossings(live, y)
+        gaps = f'IFERROR(IF({crosses},ABS({middles}-{near}),""),"")'
+        start = f"IFERROR({_middle(live, f'MATCH(MIN({gaps}),{gaps},0)')},{near})"
+    if now:
+        x, reading = np.array(now)[:, None]
+        places, crossed = _crossing_values(live, reading)
+        if _bends(live) and crossed.any():
+            x = places[[np.where(crossed, np.abs(places - x), np.inf).argmin()]]
+        stored = [step.item() for step in step_values(live, x, reading)]
     *_, before, last = working_line(live.working, f"ISNUMBER({y})", step_formulas(live, start, y), stored)
     return f"IF({settled_formula(live, before, last)},{last},{DASH})"
 
 
 def start_formula(live: LiveFit, y: str, exported: tuple[float, float] | None) -> str:
     """The first crossing on the drawn curve; else the x of this y at the export; else the nearest point."""
-    working, curve, target = live.working, live.curve, _target(live, y)
-    assert curve is not None
-
-    def part(column: int, skip: int, drop: int) -> str:
-        return working.far(Area(curve.row + skip, curve.column + column, curve.height - drop))
-
-    crossing = f"MATCH(TRUE,SIGN({part(1, 0, 1)}-{target})<>SIGN({part(1, 1, 1)}-{target}),0)"
-    gaps = f"ABS({part(1, 0, 0)}-{target})"
-    otherwise = f"INDEX({part(0, 0, 0)},MATCH(MIN({gaps}),{gaps},0))"
+    crosses, gaps = _crossings(live, y)[1], f"ABS({_part(live, 1)}-{_target(live, y)})"
+    otherwise = f"INDEX({_part(live, 0)},MATCH(MIN({gaps}),{gaps},0))"
     if exported is not None:
         reading, root = map(in_full, exported)
         otherwise = f"IF({y}={reading},{root},{otherwise})"
-    return f"IFERROR((INDEX({part(0, 0, 1)},{crossing})+INDEX({part(0, 1, 1)},{crossing}))/2,{otherwise})"
+    return f"IFERROR({_middle(live, f'MATCH(TRUE,{crosses},0)')},{otherwise})"
 
 
 def start_values(live: LiveFit, y: Floats, roots: Floats) -> Floats:
-    curve, area = live.fit.curve, live.curve
-    assert area is not None
-    points = np.linspace(*live.problem.x[0].extent, area.height)
-    gaps = curve.mean_at([points]) - (np.log(y) if curve.logarithmic else y)[:, None]
-    crosses = np.diff(np.sign(gaps)) != 0
-    first = crosses.argmax(axis=1)
-    otherwise = np.where(np.isfinite(roots), roots, points[np.abs(gaps).argmin(axis=1)])
-    return np.where(crosses.any(axis=1), (points[first] + points[first + 1]) / 2, otherwise)
+    middles, crosses = _crossing_values(live, y)
+    otherwise = np.where(np.isfinite(roots), roots, live.grid[np.abs(_gaps(live, y)).argmin(axis=1)])
+    return np.where(crosses.any(axis=1), middles[crosses.argmax(axis=1)], otherwise)
+
+
+def _crossings(live: LiveFit, y: str) -> tuple[str, str]:
+    """For each step of the drawn curve: its middle, and whether the curve crosses y in it."""
+    before, after = (f"SIGN({_part(live, 1, skip, 1)}-{_target(live, y)})" for skip in (0, 1))
+    return f"({_part(live, 0, 0, 1)}+{_part(live, 0, 1, 1)})/2", f"{before}<>{after}"
+
+
+def _middle(live: LiveFit, step: str) -> str:
+    return f"(INDEX({_part(live, 0, 0, 1)},{step})+INDEX({_part(live, 0, 1, 1)},{step}))/2"
+
+
+def _part(live: LiveFit, column: int, skip: int = 0, drop: int = 0) -> str:
+    curve = live.curve
+    assert curve is not None
+    return live.working.far(Area(curve.row + skip, curve.column + column, curve.height - drop))
+
+
+def _crossing_values(live: LiveFit, y: Floats) -> tuple[Floats, Mask]:
+    return (live.grid[:-1] + live.grid[1:]) / 2, np.diff(np.sign(_gaps(live, y))) != 0
+
+
+def _gaps(live: LiveFit, y: Floats) -> Floats:
+    curve = live.fit.curve
+    return curve.mean_at([live.grid]) - (np.log(y) if curve.logarithmic else y)[:, None]
+
+
+def _bends(live: LiveFit) -> bool:
+    return live.problem.model.family in ("polynomial", "formula")
 
 
 def _target(live: LiveFit, y: str) -> str:

@@ -27,12 +27,10 @@ def lay_out_standards(page: Page, fit: Fit, live: LiveFit | None) -> list[str]:
     columns = (np.arange(1.0, count + 1), known, readings, *recoveries(fit, np.arange(count)))
     if live:
         live.working.section(Message("tables.recoveries"), *newton.step_titles(live))
-    # From the known x, the steps come to the nearest root.
-    path = newton.step_values(live, known, readings) if live else []
     for index in range(room):
         values: list[Value] = [float(column[index]) if index < count else "" for column in columns]
-        stored = [step[index] for step in path if index < count]
-        formulas = _formulas(page, live, index + 1, stored) if live else [None] * 5
+        now = (known[index], readings[index]) if index < count else None
+        formulas = _formulas(page, live, index + 1, now) if live else [None] * 5
         page.line(
             Cell(values[0], formulas[0]),
             Cell(values[1], formulas[1], kind=kind_of(x)),
@@ -43,12 +41,12 @@ def lay_out_standards(page: Page, fit: Fit, live: LiveFit | None) -> list[str]:
     return [page.far(Area(top, at, room)) for at in (1, 3)] if live and count == fit.n else []
 
 
-def _formulas(page: Page, live: LiveFit, place: int, stored: list[float]) -> list[str | None]:
+def _formulas(page: Page, live: LiveFit, place: int, now: tuple[float, float] | None) -> list[str | None]:
     number, x, y, back = (page.far(Area(page.next_row, column)) for column in range(4))
     formulas = (
         f"INDEX({live.x},{number})",
         f"INDEX({live.y},{number})",
-        newton.root_formula(live, x, y, stored),
+        newton.root_formula(live, x, y, now),
         f"100*{back}/{x}",
     )
     return [
