@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..base.arrays import Floats, Integers, Mask, finite
+from ..base.arrays import Floats, Integers, finite
 from ..base.errors import InputError
 from ..fitting.fit import Fit
 from .inversion import Inverses, invert_at
@@ -35,19 +35,27 @@ class Origin:
     dilutions: tuple[float, ...] = ()
     each_x: tuple[float, ...] = ()  # with the dilution undone
     marks: tuple[Mark, ...] = ()
+    counted: tuple[bool, ...] = ()  # whether each reading is in the result
+
+    @property
+    def dilutions_counted(self) -> list[float]:
+        return list(dict.fromkeys(compress(self.dilutions, self.counted)))
 
     @property
     def cv(self) -> float:
-        """Of the readings' x, in per cent."""
-        return _cv(self.each_x)
+        """Of the counted readings' x, in per cent."""
+        return _cv(list(compress(self.each_x, self.counted)))
 
     def to_dict(self) -> dict[str, object]:
         about = {"rows": list(self.rows), "name": self.name or None}
         if not self.readings:
             return dict(about)
-        each = zip(self.readings, self.dilutions, self.each_x, strict=True)
+        each = zip(self.readings, self.dilutions, self.each_x, self.counted, strict=True)
         return about | {
-            "each": [{"y": finite(y), "dilution": factor, "x": finite(x)} for y, factor, x in each],
+            "each": [
+                {"y": finite(y), "dilution": factor, "x": finite(x), "counted": counted}
+                for y, factor, x, counted in each
+            ],
             "cv": finite(self.cv),
             "marks": list(self.marks),
         }
@@ -93,11 +101,12 @@ class Samples:
     @np.errstate(all="ignore")
     def results(self, groups: Sequence[Sequence[int]], loq: float) -> tuple[Inverses, list[Origin]]:
         """Readings at one dilution give the x of their mean. A sample's is the mean of those, multiplied."""
-        readings, portions = self.readings, list(map(self._by_dilution, groups))
-        of_portions = self._of_means([portion for own in portions for portion in own])
-        found, on_curve, partly = of_portions, of_portions.x, np.zeros(len(groups), bool)
+        readings, portions = self.readings, self._counted(groups, loq)
+        counted = [sorted(place for portion in own for place in portion) for own in portions]
+        found = self._of_means(counted)
+        on_curve = found.x
         if (readings.dilutions != 1).any():
-            found, on_curve, partly = self._multiplied(of_portions, portions, self._of_means(groups))
+            found, on_curve = self._multiplied(portions, found)
         sides, origins = self._sides(found.y, on_curve, found), []
         for index, group in enumerate(groups):
             each_x = tuple(self.each_x[list(group)].tolist())
@@ -107,8 +116,8 @@ class Samples:
                 "below_loq": on_curve[index] < loq
                 or (sides[index] < 0 < loq and math.isnan(on_curve[index])),
                 "not_reached": math.isnan(on_curve[index]) and not found.flat[index],
-                "partly_read": partly[index],
-                "disagree": self.disagree(group),
+                "partly_read": len(counted[index]) < len(group),
+                "disagree": self.disagree(counted[index]),
             }
             origins.append(
                 Origin(
@@ -118,6 +127,7 @@ class Samples:
                     tuple(readings.dilutions[list(group)].tolist()),
                     each_x,
                     tuple(mark for mark, holds in raised.items() if holds),
+                    tuple(np.isin(group, counted[index]).tolist()),
                 )
             )
         return found, origins
@@ -125,6 +135,20 @@ class Samples:
     def portions(self, groups: Sequence[Sequence[int]], loq: float) -> tuple[Inverses, list[Origin]]:
         """Each sample's readings at each of its dilutions, as a sample of their own."""
         return self.results([portion for group in groups for portion in self._by_dilution(group)], loq)
+
+    def _counted(self, groups: Sequence[Sequence[int]], loq: float) -> list[list[list[int]]]:
+        """Each sample's readings by dilution. A sample is diluted to bring it into range, so the dilutions
+        that are in range and over the LOQ are taken alone; failing that, those that the curve reaches.
+        """
+        portions = list(map(self._by_dilution, groups))
+        if all(len(own) == 1 for own in portions):
+            return portions
+        found = self._of_means([portion for own in portions for portion in own])
+        ranks = np.isfinite(found.x) * (2 - (found.outside | found.flat | (found.x < loq)))
+        by_sample = np.split(ranks, list(accumulate(map(len, portions[:-1]))))
+        return [
+            list(compress(own, rank == rank.max())) for own, rank in zip(portions, by_sample, strict=True)
+        ]
 
     def _by_dilution(self, group: Sequence[int]) -> list[list[int]]:
         portions: dict[float, list[int]] = {}
@@ -144,24 +168,23 @@ class Samples:
         counts = np.where(sizes > 1, sizes, self.count)
         return invert_at(self.fit, means(self.readings.y), self.confidence, counts, weights)
 
-    def _multiplied(
-        self, each: Inverses, portions: Sequence[list[list[int]]], whole: Inverses
-    ) -> tuple[Inverses, Floats, Mask]:
-        """`each` has an entry for each portion, and `whole` for each sample.
+    def _multiplied(self, portions: Sequence[list[list[int]]], whole: Inverses) -> tuple[Inverses, Floats]:
+        """`whole` has an entry for each sample.
 
-        Also gives the undiluted x that marks each sample (its farthest outside the data, else its
-        highest), and whether some portion is left out as off the curve.
+        Also gives the undiluted x that marks each sample: its farthest outside the data, else its highest.
         """
         listed = [portion for own in portions for portion in own]
+        each = self._of_means(listed)
         factors, sizes = self.readings.dilutions[[portion[0] for portion in listed]], each.readings
         x, low, high, on_curve = np.full((4, len(portions)), np.nan)
-        outside, flat, partly = np.zeros((3, len(portions)), bool)
+        outside, flat = np.zeros((2, len(portions)), bool)
         middle, others = np.mean(self.fit.problem.x[0].extent), {}
         for index, (own, end) in enumerate(zip(portions, accumulate(map(len, portions)), strict=True)):
-            if not (read := [place for place in range(end - len(own), end) if math.isfinite(each.x[place])]):
+            read = list(range(end - len(own), end))
+            if np.isnan(each.x[read]).any():
                 continue
             roots, shares = each.x[read], factors[read] * sizes[read] / sizes[read].sum()
-            x[index], partly[index] = shares @ roots, len(read) < len(own)
+            x[index] = shares @ roots
             outside[index], flat[index] = each.outside[read].any(), each.flat[read].any()
             on_curve[index] = roots[np.abs(roots - middle).argmax()] if outside[index] else roots.max()
             if not flat[index]:
@@ -171,7 +194,7 @@ class Samples:
             if len(read) == 1 and read[0] in each.others:
                 others[index] = [float(shares[0] * root) for root in each.others[read[0]]]
         found = replace(whole, x=x, interval=(low, high), outside=outside, flat=flat, others=others)
-        return found, on_curve, partly
+        return found, on_curve
 
     def _half_width(self, each: Inverses, read: list[int], shares: Floats) -> float:
         """The portions err each on its own, but the curve's error is common to them all."""

@@ -96,12 +96,15 @@ def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Ta
     # Bounds on a month are days within it.
     kind: Kind = "date" if x.kind == "month" else x.kind
     low, high = (Message(key, percent=percent) for key in ("toolpak.lower", "toolpak.upper"))
+    # A mean of readings at different dilutions stands for nothing.
+    means = zip(origins, _values(found.y[:at_most], y.kind), strict=True)
     columns: list[tuple[Cell, Sequence[Cell]]] = [
-        (y.name, _values(found.y[:at_most], y.kind)),
+        (y.name, [None if len(each.dilutions_counted) > 1 else mean for each, mean in means]),
         (Message("tables.readings"), found.readings[:at_most].tolist()),
     ]
     if answers.questions.diluted:
-        factors = [_listed(list(dict.fromkeys(origin.dilutions)), "number") for origin in origins]
+        by_factor = (dict(zip(each.dilutions, each.counted, strict=True)) for each in origins)
+        factors = [_listed(list(each), "number", list(each.values())) for each in by_factor]
         columns.append((Message("lab.dilution"), factors))
     titles: list[Cell] = [x.name, low, high]
     for name, values in zip(titles, (found.x, *found.interval), strict=True):
@@ -110,7 +113,7 @@ def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Ta
         several = [origin if len(origin.readings) > 1 else None for origin in origins]
         if x.kind == "number":  # a percentage of a date means nothing
             columns.append((Message("lab.cv"), [percentage(each.cv) if each else None for each in several]))
-        readings = [_listed(each.readings, y.kind) if each else None for each in several]
+        readings = [_listed(each.readings, y.kind, each.counted) if each else None for each in several]
         columns.append((Message("lab.each_reading"), readings))
 
     def note(index: int, origin: Origin) -> Cell:
@@ -132,10 +135,11 @@ def inverses_table(fit: Fit, answers: Answers, at_most: int | None = None) -> Ta
     )
 
 
-def _listed(values: Sequence[float], kind: Kind) -> Cell:
+def _listed(values: Sequence[float], kind: Kind, counted: Sequence[bool]) -> Cell:
     if len(values) == 1:
         return Value(values[0], kind)
-    texts = [shown(value, kind) for value in values[:_MOST_LISTED]]
+    pairs = zip(values[:_MOST_LISTED], counted, strict=False)
+    texts = [shown(value, kind) if counts else f"({shown(value, kind)})" for value, counts in pairs]
     return ", ".join(texts if len(values) <= _MOST_LISTED else [*texts, "…"])
 
 

@@ -149,3 +149,19 @@ def test_a_qc_below_the_loq_is_remarked_and_a_point_may_have_a_name(fit_json):
     assert [level["below_loq"] for level in result["controls"]] == [True, False]
     assert (codes(result), result["predictions"][0]["name"]) == (["controls_below_loq"], "P 1")
     assert "not such a pair" in fit_json(csv("Conc,Abs", CONC, ABS), "--qc", "1", code=2)
+
+
+@pytest.mark.parametrize(
+    ("readings", "counted", "marks"),
+    [
+        ((1.9, 0.41), [False, True], ["partly_read"]),  # the detector is saturated
+        ((0.6, 0.02), [True, False], ["partly_read"]),  # noise, times ten
+        ((0.8, 0.09), [True, True], []),
+        ((9.5, 0.95), [True, True], ["above_range"]),
+    ],
+)
+def test_a_dilution_out_of_range_does_not_spoil_one_in_range(fit_json, readings, counted, marks):
+    table = plate("Sample,Dil", "S1,|S2,|S3,|S4,", "U1,1|U1,10", readings)
+    (found,) = fit_json(table, "--dilution", "Dil")["inverse"]
+    assert found["x"] == pytest.approx((x_of(readings) * [1, 10])[counted].mean())
+    assert ([each["counted"] for each in found["each"]], found["marks"]) == (counted, marks)

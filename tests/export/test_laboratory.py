@@ -89,11 +89,11 @@ def test_the_picture_the_report_and_the_excel_chart_follow_the_settings(cases):
 def test_x_is_found_in_every_decade_of_the_doses(tmp_path):
     doses = np.repeat([0, 0.1, 1, 10, 100, 1000, 10_000], 2)
     response = 100 / (1 + doses / 3) + np.resize([0.5, -0.5], 14)
-    choices = Analysis(model="d+(a-d)/(1+(x/c)^b)", inverse=("99", "75", "50", "1"), validate=True)
+    choices = Analysis(model="d+(a-d)/(1+(x/c)^b)", inverse=("99", "75", "50", "1.5"), validate=True)
     contents = workbook(run(read_table(csv("dose,alive", doses, response).encode()), choices))
     (book,) = recalculate(tmp_path, [opened(contents)])
     sheets = ("Summary", "Results", "Standards")
     wanted, got = numbers(opened(contents, data_only=True), sheets), numbers(book, sheets)
     assert {key: got.get(key) for key in wanted} == pytest.approx(wanted, rel=1e-5, abs=1e-8)
-    found = {row[1]: row[3] for row in book["Summary"].values if row[1] in (99, 75, 50, 1)}
-    assert found == pytest.approx({y: 3 * (100 / y - 1) for y in (99, 75, 50, 1)}, rel=1e-5)
+    found = {row[1]: row[3] for row in book["Summary"].values if row[1] in (99, 75, 50, 1.5)}
+    assert found == pytest.approx({y: 3 * (100 / y - 1) for y in (99, 75, 50, 1.5)}, rel=1e-5)

@@ -24,6 +24,7 @@ ROWS = [
     *(("QC", x, x, None) for x in (0.4, 8, 8)),
     *(("U1", None, 30, 10), ("U1", None, 31, 10), ("U2", None, 0.2, 1)),
     *(("U3", None, 40, 1), ("U3", None, 41, 1), ("U3", None, 20, 2)),
+    *(("U4", None, 150, 1), ("U4", None, 20, 10), ("U4", None, 0.1, 1000)),
 ]
 CURVES = {"up": lambda x: 5 + 95 / (1 + 12 / x), "down": lambda x: 5 + 95 / (1 + x / 6)}
 

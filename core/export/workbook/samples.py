@@ -133,12 +133,17 @@ def _means(page: Page, fit: Fit, answers: Answers, first: Area) -> None:
     assert found is not None
     origins = answers.inverse_origins
     for index, (origin, name) in enumerate(zip(origins, distinct_names(origins), strict=True)):
-        cells, counts = (Area(row, column, len(set(origin.dilutions))) for column in (first.column, 2))
+        columns = (first.column, first.column + 3, 2)
+        cells, notes, counts = (Area(row, column, len(set(origin.dilutions))) for column in columns)
         row += cells.height
         if cells.height == 1:
             continue
-        mean = f"SUM(IF(ISNUMBER({cells}),{cells}*{counts}))/SUM(ISNUMBER({cells})*{counts})"
-        cv = f"100*STDEV({cells})/ABS(AVERAGE({cells}))" if cells.height == len(origin.readings) else None
+        # Those without a note are in range. If there are none, all that have an x are taken.
+        plain = f'ISNUMBER({cells})*(TRIM({notes})="")'
+        taken = f"({plain}+ISNUMBER({cells})*(SUM({plain})=0))"
+        mean = f"SUM(IF({taken},{cells}*{counts}))/SUM({taken}*{counts})"
+        each = f"IF({taken},{cells})"
+        cv = f"100*STDEV({each})/ABS(AVERAGE({each}))" if cells.height == len(origin.readings) else None
         note = Message("lab.interval_exported")
         if origin.marks:
             note = Message("lab.marks_exported", marks=[Message(f"lab.{mark}") for mark in origin.marks])
