@@ -1,8 +1,17 @@
-"""Whether a column's values suit a logarithmic axis."""
+"""Whether a column's values suit a logarithmic axis, and whether they are concentrations or doses."""
+
+import re
+import unicodedata
 
 from ..problem.data import Variable
 
 _DECADES = 30.0  # the ratio of the largest value to the least above 0
+_AMOUNT = re.compile(
+    r"(?<![a-z])(conc|concn|concentration|std|standard|nominal|pp[mbt]|(?-i:[mμunp]M)"
+    r"|([mμunp]?(g|mol)|m?I?U) ?/ ?([mμud]?l|k?g))(?![a-z])|濃度|標準液",
+    re.IGNORECASE,
+)
+_DOSE = re.compile(r"(?<![a-z])dos(es?|age)(?![a-z])|用量|投与量", re.IGNORECASE)
 
 
 def least_positive(variable: Variable) -> float | None:
@@ -16,3 +25,11 @@ def least_positive(variable: Variable) -> float | None:
 def spans_decades(variable: Variable) -> bool:
     least = least_positive(variable)
     return least is not None and variable.extent[1] > _DECADES * least
+
+
+def is_amount(variable: Variable) -> bool:
+    return bool(_AMOUNT.search(unicodedata.normalize("NFKC", variable.name)))
+
+
+def is_dose_series(variable: Variable) -> bool:
+    return (is_amount(variable) or bool(_DOSE.search(variable.name))) and spans_decades(variable)

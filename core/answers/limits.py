@@ -1,23 +1,17 @@
 """The limits of detection and of quantitation: where the curve has moved 3.3 σ and 10 σ from a blank."""
 
 import math
-import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from ..fitting.fit import Fit
+from .axes import is_amount
 from .inversion import solve_for_x
 
 DETECTION, QUANTITATION = 3.3, 10.0
 _FEWEST_BLANKS = 3
-_AMOUNT = re.compile(
-    r"(?<![a-z])(conc|concn|concentration|std|standard|nominal|pp[mbt]|(?-i:[mμunp]M)"
-    r"|([mμunp]?(g|mol)|m?I?U) ?/ ?([mμud]?l|k?g))(?![a-z])|濃度|標準液",
-    re.IGNORECASE,
-)
 Source = Literal["residual_sd", "blanks", "lowest_standard"]
 
 
@@ -52,7 +46,7 @@ def looks_like_calibration(fit: Fit) -> bool:
     problem, x = fit.problem, fit.problem.x[0]
     if x.kind != "number" or x.extent[0] < 0:
         return False
-    if len(problem.controls) or _AMOUNT.search(unicodedata.normalize("NFKC", x.name)):
+    if len(problem.controls) or is_amount(x):
         return True
     # Unknowns listed beneath standards that start near 0 and lie close to their curve.
     return len(problem.asking[1]) > 0 and max(x.extent[0], limits_of(fit).loq / 2) < x.extent[1] / 4

@@ -11,15 +11,17 @@ from ...base.display import rounded
 from ...base.messages import Message
 from ...base.notices import Cure, Notice
 from ...fitting.fit import Fit
+from ...formula import PRESETS
 from .influence import studentised
 from .outliers import apart_from_neighbours, deciding_row, outlier_limit, outliers_in, slope_without
-from .patterns import FEWEST_DF, LEVEL, Bend, Fan, axis_of, bend_in, fan_in, serial_correlation_in
+from .patterns import FEWEST_DF, LEVEL, Bend, Fan, axis_of, bend_in, fan_in, levels_off, serial_correlation_in
 from .proportional import proportional_fan
 from .sample import Sample, sample_of
 
 HIGH_INFLATION = 10.0
 _LEFT_BY_PLAIN_BEND = 0.15
 _PRECISE_ENOUGH = 0.1  # a standard error this share of its coefficient
+_FIT_SIGMOID = Cure("diagnostics.fit_sigmoid", model=PRESETS["four_parameter_logistic"])
 _RULES_TO_TRY = {"diagnostics.try_x_weights": ("1/x", "1/x^2"), "diagnostics.try_y_weights": ("1/y", "1/y^2")}
 
 
@@ -45,6 +47,9 @@ def findings_of(
         fan := proportional_fan(fit, sample, excused, outlier_limit(fit.n, fit.df, LEVEL))
     ):
         return tuple(filter(None, [_fan(fit, fan), _collinear(fit, inflation)]))
+    if levels_off(rest, fit, found.bend):
+        advice = Message("diagnostics.try_sigmoid")
+        return (Notice("diagnostics.curvature", _FIT_SIGMOID, axis=_axis_name(fit), cure=advice),)
     if found.bend and len(fit.problem.x) > 1:
         bent_axis = (*fit.problem.x_values, fit.fitted)[found.bend.place]
         apart = apart_from_neighbours(fit, bent_axis, outliers, rest)
@@ -60,6 +65,10 @@ def findings_of(
         _collinear(fit, inflation),
     ]
     return tuple(filter(None, findings))
+
+
+def is_plateau(finding: Message) -> bool:
+    return _FIT_SIGMOID in Notice.of(finding).cures
 
 
 def readable(fit: Fit, scaled: Floats, leverage: Floats) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from ...base.arrays import Floats
 from ...base.distributions import t_p_value
 from ...fitting.fit import Fit
+from ..axes import is_dose_series
 from .sample import Sample
 
 LEVEL = 0.005  # of each test, so that all together fire on about one clean table in fifty
@@ -16,6 +17,9 @@ FEWEST_DF = 3
 _LEAST_BEND_SHARE = 0.05
 LEAST_SCATTER_RATIO = 1.5
 _LEAST_CORRELATION = 0.3
+_LEAST_PLATEAU_SHARE = 0.5
+_LEAST_UNEXPLAINED = 0.02  # of y's variation, or a few top standards' scatter would pass for a plateau
+_FEWEST_DOSES, _MIDPOINTS = 5, 12
 FEWEST_DF_FOR_SCATTER = 8
 
 
@@ -53,6 +57,22 @@ def bend_in(sample: Sample, fit: Fit, correlation: float = 0.0) -> Bend | None:
     if share < _LEAST_BEND_SHARE or p_value * count > LEVEL:
         return None
     return Bend(share, place, directions if one_x else directions[:, [place]])
+
+
+def levels_off(sample: Sample, fit: Fit, bend: Bend | None) -> bool:
+    """Whether the response to doses over decades has a plateau, which no further power of x would follow."""
+    x = fit.problem.x[0]
+    if len(fit.problem.x) > 1 or fit.problem.model.family == "formula" or not is_dose_series(x):
+        return False
+    doses, unexplained = x.values[sample.indices], (1 - (fit.r_squared or 0)) * sample.sse / max(sample.df, 1)
+    levels = np.unique(doses)
+    if len(levels) < _FEWEST_DOSES or sample.df < FEWEST_DF or unexplained < _LEAST_UNEXPLAINED:
+        return False
+    ratios = doses[:, None] / np.geomspace(levels[1], levels[-1] / 2, _MIDPOINTS)
+    shapes = sample.beyond(1 / (1 + np.hstack([ratios, np.minimum(ratios, 1e50) ** 3])))
+    share = float(np.square(sample.residuals @ shapes).max()) / sample.sse
+    rival = max(_LEAST_PLATEAU_SHARE, bend.share if bend else 0)
+    return share > rival and _share_p_value(share, sample.df - 1) < LEVEL
 
 
 def fan_in(sample: Sample, fit: Fit) -> Fan | None:

@@ -16,7 +16,7 @@ from .sample import Sample
 
 _CLEAR = math.log(1 / LEVEL)  # a likelihood ratio this large is rarer than the level
 _LEANING = 1.0  # less is needed to prefer weights to an outlier or a bend, than to nothing
-_USUAL_MISS = 0.1  # of the signal
+_USUAL_MISS = 0.15  # of the signal, which laboratories commonly allow a standard
 
 
 def proportional_fan(fit: Fit, sample: Sample, excused: Sample, outlier_limit: float) -> Fan | None:

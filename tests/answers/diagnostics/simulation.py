@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 import sixfit
 from sixfit.answers.diagnostics import diagnose
@@ -61,6 +62,23 @@ def readings(fault, n, tables, seed=0):
     return Counter(tuple(codes(fit)) for fit in fits)
 
 
+STANDARDS = {
+    "7, from 1 to 64": 2.0 ** np.arange(7),
+    "7, from 1 to 500": np.array([1.0, 2, 5, 10, 50, 100, 500]),
+    "8, from 1 to 1,000": np.array([1.0, 2, 5, 10, 50, 100, 500, 1000]),
+    "7 in duplicate, from 1 to 500": np.repeat([1.0, 2, 5, 10, 50, 100, 500], 2),
+}
+
+
+def calibrations(x, tables, seed=0):
+    """Of lines whose scatter is 5% of the signal: the shares told to weight, with a row blamed, and bent."""
+    rng = np.random.default_rng([seed, len(x)])
+    ys = 1000 * x * rng.normal(1, 0.05, (tables, len(x)))
+    found = [set(codes(sixfit.fit(pd.Series(x, name="conc"), y))) for y in ys]
+    kinds = ({"growing_spread"}, {"outlier", "outliers", "decides_slope"}, {"curvature"})
+    return [np.mean([bool(each & kind) for each in found]) for kind in kinds]
+
+
 if __name__ == "__main__":
     tables, sizes = int(sys.argv[1]), (8, 15, 30, 100, 1000)
     rates = np.array([[[false_alarms(m, d, n, tables) for n in sizes] for d in DESIGNS] for m in CLEAN])
@@ -74,3 +92,5 @@ if __name__ == "__main__":
             sum(k for found, k in count.items() if set(found) - {fault}) / count.total() for count in counts
         ]
         print(f"| {fault} |", *(f"{a:.0%} ({b:.0%}) |" for a, b in zip(named, other, strict=True)))
+    for name, x in STANDARDS.items():
+        print(f"| {name} |", *(f"{share:.1%} |" for share in calibrations(x, 2 * tables)))

@@ -1,9 +1,19 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
-from answers.diagnostics.simulation import CLEAN, DESIGNS, FAULTS, codes, false_alarms, readings
+from answers.diagnostics.simulation import (
+    CLEAN,
+    DESIGNS,
+    FAULTS,
+    STANDARDS,
+    calibrations,
+    codes,
+    false_alarms,
+    readings,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -194,3 +204,18 @@ def test_values_near_the_largest_float_give_the_same_findings():
     small, large = (diagnose(sixfit.fit(x, y * scale)).findings for scale in (1, 1e307))
     assert small
     assert [finding.code for finding in large] == [finding.code for finding in small]
+
+
+@pytest.mark.parametrize(("header", "offered"), [("Dose (nM)", True), ("濃度", True), ("staff", False)])
+def test_a_line_through_a_dose_response_is_offered_the_sigmoid(header, offered):
+    doses = np.repeat([0, 0.1, 1, 3, 10, 30, 100, 300, 1000, 10_000], 3)
+    y = 100 / (1 + doses / 12) + 3 * noise(30)
+    findings = diagnose(sixfit.fit(pd.Series(doses, name=header), y)).findings
+    cures = [cure.changes for found in findings for cure in getattr(found, "cures", ())]
+    assert (cures == [{"model": "d+(a-d)/(1+(x/c)^b)"}]) == offered
+    assert not offered or [found.code for found in findings] == ["curvature"]
+
+
+def test_growing_scatter_in_a_few_standards_is_seldom_blamed_on_a_row():
+    weighted, blamed, _ = calibrations(STANDARDS["8, from 1 to 1,000"], 200)
+    assert (weighted > 0.85, blamed <= 0.01) == (True, True)
