@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .analysis.results import Results
+    from .answers.derived import derive
     from .answers.diagnostics import diagnose
-    from .answers.estimates import derive, intervals
+    from .answers.estimates import intervals
     from .answers.stock import safety_stock
     from .answers.validation import validate
     from .api import check, compare, fit, fit_each, invert, predict
@@ -41,7 +42,7 @@ _HOMES = {
     "InputError": "base.errors",
     "read": "present.frame",
     "safety_stock": "answers.stock",
-    "derive": "answers.estimates",
+    "derive": "answers.derived",
     "intervals": "answers.estimates",
     "validate": "answers.validation",
     "diagnose": "answers.diagnostics",

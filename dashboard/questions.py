@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sixfit.answers.ahead import MAX_AHEAD, runs_in_periods
-from sixfit.answers.estimates import coefficient_names
+from sixfit.answers.derived import coefficient_names
 from sixfit.answers.naming import label_columns
 from sixfit.problem.headers import is_dilution
 

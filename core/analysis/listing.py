@@ -51,12 +51,13 @@ class Listing:
         return {index: self[index] for index in np.flatnonzero(wanted & fits.ok).tolist()}
 
     def warnings_of(self, index: int) -> list[Notice]:
-        return self.asked[index].warnings if index in self.asked else []
+        own = self.asked[index].warnings if index in self.asked else []
+        return [*own, *self.many.doubts_of(index)]
 
     def notices(self, opened: int) -> Iterator[Notice]:
         """One for each sort that series besides the open one have, which names them and quotes the first."""
         by_key: dict[str, dict[int, Notice]] = {}
-        for index in self.asked:
+        for index in range(len(self.many)) if self.many.examined else self.asked:
             for notice in self.warnings_of(index):
                 by_key.setdefault(notice.key, {})[index] = notice
         for found in by_key.values():
@@ -76,7 +77,10 @@ class Listing:
         name, keys = self.many.names[opened], {notice.key for notice in said}
         if self.many.fits.shared:
             yield Notice("many.shown_alone", name=name)
-        yield from (about(notice, name) for notice in self.many[opened].notices if notice.key not in keys)
+        for notice in self.many[opened].notices:
+            # Sharing is the cure for a curve that its own rows leave open.
+            if notice.key not in keys and not (self.many.fits.shared and notice.key.startswith("nonlinear.")):
+                yield about(notice, name)
 
     def to_dict(self, language: Language, opened: str | None) -> dict[str, Any]:
         """The series that is named as `opened` has its six methods too."""
@@ -92,14 +96,14 @@ class Listing:
         if index in fits.failures:
             return {"status": "failed", "reason": fits.failures[index].text(language)}
         entry: dict[str, Any] = {"status": "ok", "n": int(fits.n[index])}
+        warnings = [notice_to_dict(notice, language) for notice in self.warnings_of(index)]
         if (results := self.asked.get(index)) is None:
             return entry | {
                 "fit": self.many.fit_to_dict(index, self.analysis.confidence),
-                "warnings": [],
+                "warnings": warnings,
                 "predictions": [],
                 "inverse": [],
             }
-        warnings = [notice_to_dict(notice, language) for notice in results.warnings]
         return (
             entry
             | {"fit": results.fit.to_dict() | results.measurements.intervals_json(), "warnings": warnings}

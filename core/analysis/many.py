@@ -1,4 +1,4 @@
-"""Many series in one result. A series gets its six methods and its diagnosis only when it is opened."""
+"""Many series in one result. A series gets its six methods only when it is opened."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -16,7 +16,7 @@ from ..base.distributions import t_critical
 from ..base.messages import Language, Message
 from ..base.notices import Cure, Notice
 from ..fitting.each import Fits
-from ..fitting.notes import left_out_notices, warnings_of
+from ..fitting.notes import left_out_notices
 from ..fitting.shared import first_levels
 from ..problem.seasons import seasons_for
 from .offers import offers, replicate_columns, replicate_offer
@@ -25,6 +25,8 @@ from .series import Series
 if TYPE_CHECKING:
     from .listing import Listing
 
+MOST_EXAMINED = 32  # series; more would hold up the first screen, and some would raise a false alarm
+_MOST_ROWS_EXAMINED = 50_000
 _SMALLEST_P_SHOWN = 1e-4
 _TRIED_FOR_SEASONS = 8
 
@@ -36,11 +38,7 @@ class Listed(Series):
 
     @cached_property
     def notices(self) -> list[Notice]:
-        return [
-            *map(Notice.of, warnings_of(self.fit)),
-            *self.laboratory_notices(),
-            *left_out_notices(self.fit, None),
-        ]
+        return [*self.fit_notices(), *left_out_notices(self.fit, None)]
 
 
 class Many(Sequence[Series]):
@@ -50,6 +48,8 @@ class Many(Sequence[Series]):
         self.fits, self.names = fits, fits.names
         self._opened: dict[int, Series] = {}
         self._profiles = lru_cache(maxsize=2)(self._all_intervals)
+        self._doubts: dict[int, list[Notice]] = {}
+        self.examined = len(fits) <= MOST_EXAMINED and fits.whole.n <= _MOST_ROWS_EXAMINED
         self.listing: Listing | None = None  # see `listing_of`
 
     def __len__(self) -> int:
@@ -94,6 +94,8 @@ class Many(Sequence[Series]):
             names, reason = [self.names[index] for index in failures], next(iter(failures.values()))
             key = "many.failed_one" if len(names) == 1 else "many.failed_several"
             notices.append(Notice(key, *reason.cures, names=names, name=names[0], reason=reason))
+        if not self.examined:
+            notices.append(Notice("many.not_examined", level="remark"))
         return [*notices, *self._columns(), *self._seasons(), *self._baselines()]
 
     def _baselines(self) -> Iterator[Notice]:
@@ -175,6 +177,15 @@ class Many(Sequence[Series]):
     def _all_intervals(self, confidence: float) -> dict[int, list[Interval]]:
         fits = self.fits.joint or self.fits.apart
         return dict(zip(fits, intervals_of_each(list(fits.values()), confidence), strict=True))
+
+    def doubts_of(self, index: int) -> list[Notice]:
+        """What it takes a profile or a diagnosis to find, which is sought in each of a few series."""
+        if not (self.examined and self.fits.ok[index]):
+            return []
+        if index not in self._doubts:
+            found = [*self.listed(index).open_parameters(), *self[index].findings]
+            self._doubts[index] = list(map(Notice.of, found))
+        return self._doubts[index]
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ..answers.axes import least_positive
-from ..answers.estimates import MAX_DERIVED, Estimate, derive
+from ..answers.derived import MAX_DERIVED, derive
+from ..answers.estimates import Estimate
 from ..answers.limits import limits_of
 from ..answers.meanings import estimates
 from ..answers.validation import Level, controls

@@ -5,10 +5,11 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ..answers.diagnostics import Diagnosis, diagnose
+from ..answers.diagnostics.findings import is_plateau
 from ..answers.error_bars import error_bar_notices, sigma_offer
 from ..answers.estimates import intervals
 from ..answers.held_out import held_out
-from ..answers.meanings import may_be_open, negative_notices, open_notices
+from ..answers.meanings import in_words, may_be_open, negative_notices, open_notices
 from ..answers.prediction import Interval
 from ..answers.validation import Validation, control_notices, validate
 from ..base.errors import InputError
@@ -75,29 +76,47 @@ class Series:
     def notices(self) -> list[Notice]:
         """About the data, then the fit, then its residuals."""
         fit = self.fit
-        offered = offers(fit, self._splittable)
-        if self._splittable and not offered and any(f.code == "serial" for f in self.diagnosis.findings):
-            offered = runs_offer(fit)
         warnings = [
             *(replicate_offer(fit.problem.data) + sigma_offer(fit.problem) if self._splittable else ()),
-            *offered,
-            *warnings_of(fit),
-            *self.laboratory_notices(),
-            *(open_notices(fit, self.intervals(0.95)) if may_be_open(fit) else ()),
+            *self._offered,
+            *self.fit_notices(),
+            *self.open_parameters(),
             *left_out_notices(fit, self.before),
             *self._direct_notices(),
-            *(found for found in self.diagnosis.findings if not offered or found.key not in MISTAKEN_FOR),
+            *self.findings,
         ]
         remarks = [*convention_remarks(fit.problem), *remarks_of(fit)]
         return [*map(Notice.of, warnings), *(Notice.of(remark, "remark") for remark in remarks)]
+
+    @property
+    def findings(self) -> list[Message]:
+        """Of the residuals, but for what an offer of groups or seasons accounts for."""
+        return [
+            found for found in self.diagnosis.findings if not (self._offered and found.key in MISTAKEN_FOR)
+        ]
+
+    @cached_property
+    def _offered(self) -> list[Notice]:
+        offered = offers(self.fit, self._splittable)
+        # A line through dose-response curves leaves runs too, though the finding is then of the shape.
+        runs = (f.code == "serial" or is_plateau(f) for f in self.diagnosis.findings)
+        if self._splittable and not offered and any(runs):
+            return runs_offer(self.fit)
+        return offered
+
+    def open_parameters(self) -> list[Message]:
+        return open_notices(self.fit, self.intervals(0.95)) if may_be_open(self.fit) else []
 
     @cached_property
     def named_rows(self) -> list[int]:
         """Those that a notice shows by number, which a thinned chart must not drop."""
         return [row for notice in self.notices for row in notice.rows[:_MOST_NAMED]]
 
-    def laboratory_notices(self) -> list[Notice]:
-        return [*negative_notices(self.fit), *error_bar_notices(self.fit), *control_notices(self.fit)]
+    def fit_notices(self) -> list[Notice]:
+        """What the fit itself says."""
+        fit = self.fit
+        own = (Notice.of(in_words(fit, warning)) for warning in warnings_of(fit))
+        return [*own, *negative_notices(fit), *error_bar_notices(fit), *control_notices(fit)]
 
     def _direct_notices(self) -> list[Notice]:
         if not (self.direct and self.direct.fit):

@@ -1,23 +1,21 @@
-"""Each coefficient's interval, and results derived from the coefficients, with their errors."""
+"""Each coefficient's interval, and the error of a formula of the coefficients."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats, finite
-from ..base.errors import InputError
 from ..base.messages import Language, Message
 from ..base.tabular import text_of
 from ..fitting.fit import Fit
-from ..formula import Name, Node, derivative, evaluate, names, substitute
+from ..formula import Name, Node, derivative, evaluate, names
 from ..formula.parser import Parser, source_of
 from ..formula.tokens import Token
 from ..problem.model import formula_tree
 from .prediction import Interval, unit_half_width
-
-MAX_DERIVED = 50
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,8 @@ def intervals_of_each(fits: Sequence[Fit], confidence: float) -> list[list[Inter
         values, errors = _values_and_errors(fit)
         ends.append(values[:, None] + np.multiply.outer(errors, [-reach, reach]))
         if not (is_profiled(fit) and reach > 0):
-            ends[place] *= 1 if fit.converged else np.nan
+            if not fit.converged:
+                ends[place] = np.where(np.isnan(errors)[:, None] & (fit.df > 0), [-np.inf, np.inf], np.nan)
         elif fit.profile:
             ends[place] = fit.profile(reach)
         else:
@@ -101,37 +100,8 @@ class _CoefficientParser(Parser):
 
 
 def expression(formula: str) -> Node:
-    return _CoefficientParser(source_of(formula).removeprefix("=")).formula()
-
-
-def coefficient_names(fit: Fit) -> dict[str, int]:
-    """What a derived result may call each coefficient, with its place in `fit.terms`."""
-    problem, count = fit.problem, len(fit.terms)
-    if problem.model.constant_name != "intercept":
-        return {name: place for place, name in enumerate(fit.terms)}
-    constant = problem.has_constant or problem.model.intercept_at is not None
-    named = {"intercept": 0} if constant else {}
-    slopes = range(len(named), count)
-    if problem.is_line and len(slopes) == 1:
-        return {"slope": count - 1} | named
-    return named | {f"b{number}": place for number, place in enumerate(slopes, 1)}
-
-
-def derived_tree(fit: Fit, formula: str) -> Node:
-    """With each coefficient named by its place in `fit.terms`."""
-    tree, known = expression(formula), coefficient_names(fit)
-    by_term = {term: place for place, term in enumerate(fit.terms)}
-    places = {name.casefold(): place for name, place in (by_term | known).items()}
-    if unknown := [name for name in names(tree) if name.casefold() not in places]:
-        raise InputError("lab.unknown_coefficient", names=unknown, known=list(known))
-    if not names(tree):
-        raise InputError("lab.no_coefficient", formula=formula, known=list(known))
-    return substitute(tree, {name: Name(str(places[name.casefold()])) for name in names(tree)})
-
-
-def derive(fit: Fit, formula: str, name: str | None = None, confidence: float = 0.95) -> Estimate:
-    """A formula of the coefficients, with its standard error by the delta method, covariances included."""
-    return propagated(fit, derived_tree(fit, formula), name or formula, confidence)
+    source = re.sub(r"\b(\d+)π", r"\1*π", source_of(formula))  # as every textbook writes 4π²
+    return _CoefficientParser(source.removeprefix("=")).formula()
 
 
 @np.errstate(all="ignore")

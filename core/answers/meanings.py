@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -96,6 +97,13 @@ def following(fit: Fit) -> dict[str, Node]:
     return {meaning: tree for meaning, tree in trees.items() if evaluate(tree, coefficient_values(fit)) > 0}
 
 
+def by_meaning(fit: Fit) -> dict[str, Node]:
+    """A ready-made curve's parameters and all that follows from them, as trees of the same kind."""
+    if _recognised(fit)[0] is None:
+        return {}
+    return {meaning: Name(str(place)) for meaning, (place, _) in labels(fit).items()} | following(fit)
+
+
 def _named(meaning: str, term: str) -> Message:
     return Message("meanings.named", meaning=Message(f"meanings.{meaning}"), term=term)
 
@@ -131,7 +139,17 @@ def may_be_open(fit: Fit) -> bool:
 def open_notices(fit: Fit, intervals: Sequence[Interval]) -> list[Message]:
     ends = zip(fit.terms, fit.standard_errors, intervals, strict=True)
     unbounded = [term for term, error, pair in ends if error and any(map(math.isinf, pair))]
-    return [Message("nonlinear.left_open", names=unbounded)] if unbounded else []
+    return [in_words(fit, Message("nonlinear.left_open", names=unbounded))] if unbounded else []
+
+
+def in_words(fit: Fit, note: Message) -> Message:
+    """A note on parameters that the data leave open, with their names for their letters."""
+    if note.key not in ("nonlinear.left_open", "nonlinear.undetermined"):
+        return note
+    named = {fit.terms[place]: name for place, name in labels(fit).values()}
+    return Message(
+        note.key, names=[named.get(term, term) for term in cast("list[str]", note.values["names"])]
+    )
 
 
 def _carried(fit: Fit, tree: Node, intervals: Sequence[Interval]) -> Interval:

@@ -27,6 +27,7 @@ class LackOfFit:
     f: float
     df: tuple[int, int]
     p: float
+    pure_error: float  # the sum of squares within the levels
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def lack_of_fit(fit: Fit) -> LackOfFit | None:
     if min(df) < 1 or not pure > 1e-20 * lack:
         return None
     f = float(lack / df[0] / (pure / df[1]))
-    return LackOfFit(f, df, f_p_value(f, *df))
+    return LackOfFit(f, df, f_p_value(f, *df), float(pure * np.square(fit.residual_sd or 1)))
 
 
 def controls(fit: Fit, typed: Sequence[tuple[float, float]] = ()) -> list[Level]:

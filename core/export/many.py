@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..analysis.results import Results
 from ..base.messages import Translator
-from ..present.many import overview, sections_of_all, series_table
+from ..present.many import notes_table, overview, sections_of_all, series_table
 from ..present.many_charts import chart_of_all, panels_note
 from ..present.markup import headline_html, notes_html
 from ..present.sections import calibration_sections
@@ -28,7 +28,8 @@ def report_of_many(results: Results, t: Translator, file: str | None) -> str:
         t,
         lead=[overview(results), *filter(None, [results.listing.many.difference])],
         warnings=[notice for notice in results.warnings if notice not in alone],
-        series=series_table(results, brief=True, forecasts=False).first(_MOST_ROWS),
+        series=series_table(results, brief=True, forecasts=False, noted=False).first(_MOST_ROWS),
+        noted=notes_table(results).first(_MOST_ROWS),
         chart=embedded(svg(chart_of_all(results, t))),
         drawn=panels_note(results),
         answers=[part for section in sections for part in section.parts(_MOST_ROWS)],

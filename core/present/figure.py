@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis.choices import Analysis
 from ..answers.axes import least_positive
 from ..answers.error_bars import error_bars
-from ..base.arrays import evenly_spaced
+from ..base.arrays import Floats, evenly_spaced
 from ..base.messages import Translator
 from ..fitting.fit import Fit
 from ..problem.data import Variable
@@ -74,9 +74,7 @@ def has_strip(fit: Fit, analysis: Analysis) -> bool:
 
 def residual_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
     """To go beneath a chart that is `lined_up`, with a fit for each of its colours if it has any."""
-    colour, first = chart["encoding"].get("color"), fits[0]
-    title = "figure.residual_of_ln" if first.curve.logarithmic else "figure.residual"
-    title = "figure.residual_in_sigmas" if first.problem.model.sigma else title
+    colour, title = chart["encoding"].get("color"), strip_title(fits[0].problem)
     records: list[Spec] = [
         record | {"series": name}
         for fit, name in zip(fits, colour["scale"]["domain"] if colour else [""], strict=True)
@@ -87,7 +85,7 @@ def residual_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
         "field": "y",
         "type": "quantitative",
         "scale": {"domain": [-reach, reach]},
-        "axis": {"title": t(title), "tickCount": 3, "format": ".3~g", "labelPadding": 4, "titlePadding": 6}
+        "axis": {"title": t(title), "tickCount": 3, "format": ".6~g", "labelPadding": 4, "titlePadding": 6}
         | _AXIS_ROOM,
     }
     zero = {
@@ -104,12 +102,21 @@ def residual_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
     return {"layer": [zero, dots], "datasets": {"residuals": records}}
 
 
+def strip_title(problem: Problem) -> str:
+    if problem.weights is not None:
+        return "figure.residual_in_sigmas" if problem.model.sigma else "diagnostics.weighted_residual"
+    return "figure.residual_of_ln" if problem.model.logarithmic else "figure.residual"
+
+
+def strip_heights(fit: Fit) -> Floats:
+    """Weighted, or the points that count least would be the only ones to be seen off the line."""
+    weights = fit.problem.weights
+    return fit.residuals if weights is None else fit.residuals * np.sqrt(weights)
+
+
 def _residuals(fit: Fit, at_most: int) -> list[Spec]:
-    """Where σ is known, in units of it."""
     problem, rows = fit.problem, evenly_spaced(fit.n, at_most)
-    residuals = fit.residuals[rows]
-    if problem.model.sigma and problem.weights is not None:
-        residuals = residuals * np.sqrt(problem.weights[rows])
+    residuals = strip_heights(fit)[rows]
     points = zip(plotted(problem.x[0].values[rows], problem.x[0]), residuals.tolist(), strict=True)
     return [{"x": x, "y": y} for x, y in points]
 

@@ -13,12 +13,15 @@ from ..base.tabular import Cell, Tabular, Value, text_of
 from ..fitting.fit import Fit
 
 _SIGNIFICANT = 0.05
+_SWAMPED = 20  # an error this many times its value rounds it to 0
 
 
 def estimate_cells(estimate: Estimate) -> list[Cell]:
     """The value, its error and its interval's ends, rounded to two digits of the error."""
     error, (low, high) = estimate.standard_error, estimate.interval
-    if math.isnan(error) and (math.isinf(low) or math.isinf(high)):
+    swamped = error > _SWAMPED * abs(estimate.value) and not math.isfinite(high - low)
+    free = math.isinf(low) or math.isinf(high) or low < estimate.value < high  # and so not at a bound
+    if swamped or (math.isnan(error) and free):
         cells: list[Cell] = [Message("lab.not_determined"), None]
     elif low == high and not error > 0:
         cells = [estimate.value, None if math.isnan(error) else 0.0]
@@ -74,7 +77,9 @@ def _of_end(end: float, error: float) -> float:
 
 
 def interval_note(fit: Fit) -> Message:
-    return Message("lab.profile" if is_profiled(fit) else "lab.symmetric")
+    if is_profiled(fit):
+        return Message("lab.profile")
+    return Message("lab.symmetric" if fit.converged else "lab.no_intervals")
 
 
 def derived_note(formulas: Sequence[tuple[str, str]]) -> Message:

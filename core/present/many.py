@@ -53,7 +53,7 @@ def term_titles(results: Results) -> dict[str, Message | str]:
 
 
 def series_table(
-    results: Results, brief: bool = False, forecasts: bool = True, profiled: bool = True
+    results: Results, brief: bool = False, forecasts: bool = True, profiled: bool = True, noted: bool = True
 ) -> Tabular:
     """`brief` is for reading: without p-values, or the effect of each season.
 
@@ -83,8 +83,8 @@ def series_table(
     if results.analysis.lead_time is not None:
         stocks = {index: each.stock.with_forecast for index, each in listing.asked.items() if each.stock}
         columns.append((Message("tables.stock"), [stocks.get(index) for index in range(len(fits))]))
-    notes = [fits.failures.get(i) or _note(results, i) for i in range(len(fits))]
-    if any(notes):
+    notes = [_note(results, i) for i in range(len(fits))]
+    if noted and any(notes):
         columns.append((Message("tables.note"), notes))
     return Tabular([title for title, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
 
@@ -125,9 +125,21 @@ def _chi_squares(results: Results) -> list[Column]:
     ]
 
 
-def _note(results: Results, index: int) -> Message | None:
+def notes_table(results: Results) -> Tabular:
+    """Every note of each series, for paper, where a column of them would run off the page."""
+    rows = [(str(name), note) for i, name in enumerate(results.fits.names) for note in _notes(results, i)]
+    return Tabular([series_title(results), Message("tables.note")], rows)
+
+
+def _notes(results: Results, index: int) -> Sequence[Message]:
     """A forecast is past the data by its nature, which one notice says for all."""
-    notes = [notice for notice in results.listing.warnings_of(index) if notice.key != "use.extrapolation"]
+    if failure := results.fits.failures.get(index):
+        return [failure]
+    return [notice for notice in results.listing.warnings_of(index) if notice.key != "use.extrapolation"]
+
+
+def _note(results: Results, index: int) -> Message | None:
+    notes = _notes(results, index)
     return (
         Message("many.and_more", notice=notes[0], count=len(notes) - 1)
         if notes[1:]

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from sixfit.analysis.many import MOST_EXAMINED
 from sixfit.base.display import UNDEFINED
 from sixfit.base.messages import Message, Translator
 from sixfit.base.tabular import Cell, Tabular, Value, is_number, text_of
@@ -28,7 +29,6 @@ from ..widgets import bound
 from ..work import Work
 
 _HEIGHT = 248
-_MOST_PROFILED = 32  # series; at about 0.1 s each, more would hold up the first screen
 
 
 def show_chooser(work: Work) -> None:
@@ -95,9 +95,7 @@ def _show_table(work: Work) -> None:
 
     def build() -> tuple[dict[str, list[Any]], dict[str, Any]]:
         with st.spinner(t("page.working")):
-            return _columns(
-                series_table(results, brief=True, profiled=len(results.fits) <= _MOST_PROFILED), t
-            )
+            return _columns(series_table(results, brief=True, profiled=len(results.fits) <= MOST_EXAMINED), t)
 
     def open_clicked() -> None:
         for row, _ in st.session_state["series_table"]["selection"]["cells"]:

@@ -6,7 +6,9 @@ from scipy import optimize, stats
 
 import sixfit
 from sixfit.base.display import to_error
+from sixfit.base.tabular import text_of
 from sixfit.formula import PRESETS
+from sixfit.present.laboratory import estimate_cells
 
 X, SD = np.arange(1.0, 8), np.array([0.05, 0.05, 0.1, 0.4, 1, 1.2, 2])
 Y = np.array([2, 3.95, 6.1, 8.09, 10.71, 11.3, 15.75])
@@ -41,7 +43,7 @@ def test_a_plateau_barely_begun_has_an_open_end(fit_json):
     doses, y = [0, 7.8, 15.6, 31.25, 62.5, 125, 250, 500], [0.05, 0.08, 0.09, 0.15, 0.22, 0.42, 0.74, 1.32]
     result = fit_json(csv("x,y", doses, y), "--model", SIGMOID)
     assert [[end is None for end in ends] for ends in result["fit"]["intervals"]] == [[0, 1], [0, 0]] * 2
-    assert "leave d and c open" in result["warnings"][0]["message"]
+    assert "leave Top (d) and EC50 (c) open" in result["warnings"][0]["message"]
 
 
 def test_many_rows_give_the_symmetric_interval_that_they_should():
@@ -143,3 +145,22 @@ def test_a_derived_result_names_what_it_may_use(fit_json):
 )
 def test_rounding_to_the_uncertainty(value, error, text):
     assert to_error(value, error) == text
+
+
+def test_a_derived_result_may_use_the_names_that_the_tables_show():
+    for top, bottom in ((90, 10), (10, 90)):
+        fit = sixfit.fit(DOSES, sigmoid(DOSES, top, bottom, 3, 2) + np.resize([0.1, -0.1], 14), SIGMOID)
+        formulas = ("Top-Bottom", "EC50*9^(1/Hill)", "ic50*9^(1/[Hill slope])", "上側プラトー/ヒル係数")
+        assert [sixfit.derive(fit, each).value for each in formulas] == pytest.approx([80, 9, 9, 45])
+    line = sixfit.fit([1, 2, 3, 4], [6.1, 9.9, 13.9, 18.1])
+    assert sixfit.derive(line, "切片/傾き").value == pytest.approx(0.5)
+    assert sixfit.derive(line, "4π²/slope").value == pytest.approx(np.pi**2)
+
+
+def test_a_step_between_two_doses_has_no_ec50_to_report():
+    y = np.where(DOSES > 5, 90, 10) + np.tile([0.5, -0.5], 7) + 0.3 * np.isin(DOSES, (1, 10))
+    cells = {
+        each.meaning: estimate_cells(each)[0]
+        for each in sixfit.compare(DOSES, y, SIGMOID).measurements.parameters
+    }
+    assert [text_of(cells[name], "en") for name in ("ec50", "hill")] == ["not determined"] * 2

@@ -104,7 +104,8 @@ def test_a_column_of_errors_is_offered_as_error_bars(fit_json, header, offered):
 def test_two_pooled_drugs_are_offered_a_fit_each_and_no_season(fit_json):
     dose = np.tile(np.repeat([0.1, 0.3, 1, 3, 10, 30, 100, 300], 3), 2)
     response = 100 / (1 + np.repeat([5, 50], 24) / dose) + np.random.default_rng(0).normal(0, 3, 48)
-    (notice,) = fit_json(csv("drug,dose,effect", np.repeat(["A", "B"], 24), dose, response.round(1)))[
+    notice, shape = fit_json(csv("drug,dose,effect", np.repeat(["A", "B"], 24), dose, response.round(1)))[
         "warnings"
     ]
     assert notice["cures"][0]["options"] == ["--by", "drug"]
+    assert shape["cures"][0]["options"] == ["--model", "d+(a-d)/(1+(x/c)^b)"]

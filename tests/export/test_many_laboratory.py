@@ -12,6 +12,7 @@ from office import edit
 
 from sixfit.base.messages import Translator
 from sixfit.export.pictures import figure, svg
+from sixfit.export.report import report
 from sixfit.export.workbook import workbook
 from sixfit.formula import PRESETS
 from sixfit.present.many import series_table
@@ -103,7 +104,9 @@ def test_they_follow_an_edit_of_the_data(books, name):
         for (sheet, cell), value in wanted.items()
         if value != before.get((sheet, cell))
     }
-    assert {"U1", "U3", "Row 15", "Limit of quantitation (LOQ)"} <= moved
+    assert {"U1", "U3", "Row 15", "Limit of quantitation (LOQ)", "F"} <= moved
+    (cv,) = [row[8] for row in formulas["x from y"] if row[0].value == "U1"][:1]
+    assert name == "sigma" or wanted["x from y", cv.coordinate] != before["x from y", cv.coordinate]
     assert name != "sigma" or "χ²" in moved
 
 
@@ -158,3 +161,31 @@ def test_a_failed_series_keeps_its_qc_rows_and_its_samples():
         ("U3", 1),
         ("U3", 2),
     ]
+
+
+def test_a_series_that_is_not_open_has_its_scatter_checked():
+    x, misses = np.array([1, 2, 5, 10, 50, 100, 500, 1000]), np.resize([1, -1, -1, 1], 8)
+    ys = {"even": 10 * x + misses, "growing": 10 * x * (1 + 0.04 * misses)}
+    results = results_of(
+        {"by": "g"}, pd.concat(pd.DataFrame({"g": g, "x": x, "y": y}) for g, y in ys.items())
+    )
+    found = [[warning["code"] for warning in each["warnings"]] for each in results.to_dict()["series"]]
+    assert found == [[], ["growing_spread"]]
+    assert "<td>growing</td><td>The scatter grows" in report(results)
+
+
+def test_a_weak_drug_is_left_open_until_its_top_is_shared():
+    x = np.repeat([0, 1, 3, 10, 30, 100, 300], 2)
+    ys = {g: 2 * x / (x + c) + np.resize([0.03, -0.03], 14) for g, c in (("strong", 10), ("weak", 600))}
+    table = pd.concat(pd.DataFrame({"g": g, "x": x, "y": y}) for g, y in ys.items())
+    choices = {"by": "g", "model": CURVE["model"]}
+    (warning,) = results_of(choices, table).warnings
+    assert warning.text().startswith("weak: The data leave Top (d) and EC50 (c) open")
+    shared = results_of(choices | {"share": ("d",), "series": "weak"}, table)
+    assert [warning.code for warning in shared.warnings] == ["shown_alone"]
+
+
+def test_the_strip_of_a_weighted_fit_has_weighted_residuals():
+    results = results_of(*CASES["weighted"])
+    fit, drawn = results.fits[0], figure(results, Translator("en"))["datasets"]["residuals"]
+    assert [point["y"] for point in drawn[: fit.n]] == pytest.approx(fit.residuals / fit.problem.x[0].values)

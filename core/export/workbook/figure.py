@@ -14,6 +14,7 @@ from ...base.arrays import Integers, evenly_spaced
 from ...base.display import in_full
 from ...base.messages import Message
 from ...formula import Name
+from ...present.figure import strip_heights
 from ...problem.model import WEIGHT
 from ...problem.posing import Problem
 from ...sheets.cells import Area, Cell
@@ -157,17 +158,15 @@ def _rows(live: LiveFit, indices: Integers, zero_at: float) -> Series:
 
 
 def _residuals(live: LiveFit, zero_at: float) -> Series:
-    problem, heights = live.problem, live.fit.residuals
+    problem, heights = live.problem, strip_heights(live.fit)
     observed = problem.design.observed if problem.design else Name("y")
     live.working.section(Message("figure.residual"), "x", "y")
     top = live.working.next_row
-    if problem.model.sigma and problem.weights is not None:
-        heights = heights * np.sqrt(problem.weights)
     for index in evenly_spaced(problem.n, _MOST_ROWS).tolist():
         row = _row(live, index)
         height = f"({live.at(observed, row)}-({live.at(live.mean, row)}))"
-        if problem.model.sigma and problem.weight_tree is not None:
-            height += f"*SQRT({live.at(problem.weight_tree, row)})"
+        if problem.weights is not None:
+            height += f"*SQRT({live.at(problem.weight_tree or Name(WEIGHT), row)})"
         _point(live, index, zero_at, Cell(float(heights[index]), height))
     return _series(live, top)
 

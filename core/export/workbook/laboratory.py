@@ -7,7 +7,8 @@ from itertools import chain, repeat
 
 from ...analysis.results import Results
 from ...analysis.typed_in import CONTROLS
-from ...answers.estimates import Estimate, derived_tree
+from ...answers.derived import derived_tree
+from ...answers.estimates import Estimate
 from ...answers.limits import DETECTION, QUANTITATION, limits_of
 from ...answers.meanings import following, labels
 from ...answers.validation import Level, Validation
@@ -26,12 +27,13 @@ from ...sheets.cells import Area, Cell, Value
 from . import newton
 from .answer_cells import MOST_LIVE, Links, linked, result, typed
 from .book import Page, text_literal
-from .limits import limit_formula, sigma_formula
+from .limits import limit_formula, pure_error_formulas, sigma_formula
 from .live_fit import LiveFit
 from .standards import lay_out_standards
 
 _EXPORTED = Cell(Message("workbook.exported"), style="aside")
 _MOST_LEVELS = 200
+_MOST_PAIRED = 300  # standards; lack of fit compares each with each
 
 
 class LaboratorySheets:
@@ -172,7 +174,7 @@ class _Block:
 
     def _validation(self, validation: Validation, columns: Sequence[str]) -> None:
         page = self.page
-        page.note(Message("lab.as_exported", text=lack_of_fit_note(validation)))
+        self._lack_of_fit(validation)
         if not validation.levels:
             return
         self._level_titles("lab.levels")
@@ -186,6 +188,18 @@ class _Block:
         for row, each in zip(table.rows, validation.weightings, strict=True):
             name, note = (cell if isinstance(cell, Message | str) else None for cell in row[::2])
             page.line(name, Cell(each.error, decimals=1), Cell(note or _EXPORTED.value, style="aside"))
+
+    def _lack_of_fit(self, validation: Validation) -> None:
+        page, live, fit, lack = self.page, self.live, self.fit, validation.lack_of_fit
+        if lack and live and not fit.shared and fit.n <= _MOST_PAIRED:
+            (within, levels), sums = pure_error_formulas(live), live.sums
+            page.section(Message("lab.lack_of_fit_title"), "")
+            pure = page.formula(Message("lab.pure_error"), within, lack.pure_error)
+            pure_df = page.formula(Message("lab.pure_df"), f"{sums.count}-{levels}", float(lack.df[1]))
+            df = page.formula(Message("lab.lack_df"), f"{sums.df}-{pure_df}", float(lack.df[0]))
+            f = page.formula("F", f"MAX(0,{sums.sse}-{pure})/{df}/({pure}/{pure_df})", lack.f)
+            page.formula("p", f"FDIST({f},{df},{pure_df})", lack.p)
+        page.note(Message("lab.as_exported", text=lack_of_fit_note(validation)))
 
     def _figure(self, label: Message, value: float, formula: str | None) -> str:
         return self.page.far(self.page.line(label, Cell(value, formula), *([] if formula else [_EXPORTED])))

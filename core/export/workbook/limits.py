@@ -1,4 +1,4 @@
-"""The limits of detection and of quantitation as formulas, with the σ that they rest on."""
+"""A calibration's figures as formulas: the limits, with the σ that they rest on, and lack of fit."""
 
 import math
 
@@ -33,3 +33,10 @@ def limit_formula(live: LiveFit, move: str, title: Message, exported: float) -> 
     live.working.section(title, *newton.step_titles(live))
     y = live.working.formula("y", f"{at_zero}{'+' if at_limit > blank else '-'}{move}", at_limit)
     return newton.root_formula(live, in_full(exported), y, (exported, at_limit))
+
+
+def pure_error_formulas(live: LiveFit) -> tuple[str, str]:
+    """The sum of squares within the levels of x, and the number of levels."""
+    alike, weights, y = f"--({live.x}=TRANSPOSE({live.x}))", f"({live.weights})", f"({live.observed})"
+    means = f"MMULT({alike},{weights}*{y})/MMULT({alike},{weights})"
+    return f"SUM({weights}*({y}-{means})^2)", f"ROUND(SUM(1/MMULT({alike},0*{live.x}+1)),0)"

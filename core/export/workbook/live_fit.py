@@ -203,6 +203,11 @@ class LiveFit:
         return self._over_data(in_every_row(self._weight))
 
     @property
+    def observed(self) -> str:
+        """Of all the rows, on the scale that was fitted."""
+        return self._over_data(self.problem.design.observed if self.problem.design else Name("y"))
+
+    @property
     def _weight(self) -> Node:
         return self.problem.weight_tree or (ONE if self.problem.weight_column is None else Name(WEIGHT))
 

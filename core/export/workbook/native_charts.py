@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...base.display import CALENDAR_KINDS
+from ...present.figure import strip_title
 from ...present.many_charts import COLOURS
 from ...sheets import Sheet
 from ...sheets.trendline import set_intercept
@@ -64,7 +65,7 @@ def add_curve_chart(
     chart, (width, height), named = _scatter(book, frame), size, series[0][0] is not None
     strip = None
     if series[0][1].residuals:
-        title = book.t("figure.residual_in_sigmas" if frame.problem.model.sigma else "figure.residual")
+        title = book.t(strip_title(frame.problem))
         axes = frame.axes[0] | {"name": None}, {"name": title, "num_format": "General"}
         strip, height = _scatter(book, replace(frame, axes=axes, title=None)), height - STRIP_HEIGHT
     colours = COLOURS if named else (GREEN,)

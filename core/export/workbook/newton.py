@@ -1,9 +1,12 @@
 """x from y in cells: Newton's steps on the working sheet, with the values that they will hold."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...base.arrays import Floats, Mask
 from ...base.display import in_full
+from ...base.messages import Message
 from ...formula import derivative
 from ...sheets.cells import Area
 from .answer_cells import DASH, working_line
@@ -60,6 +63,21 @@ def root_formula(live: LiveFit, near: str, y: str, now: tuple[float, float] | No
         stored = [step.item() for step in step_values(live, x, reading)]
     *_, before, last = working_line(live.working, f"ISNUMBER({y})", step_formulas(live, start, y), stored)
     return f"IF({settled_formula(live, before, last)},{last},{DASH})"
+
+
+def roots_of(live: LiveFit, readings: Sequence[str], y: Floats, roots: Floats) -> tuple[str, str]:
+    """A row of the working sheet for each reading. Gives the ranges of their x and of the readings."""
+    working, count = live.working, step_count(live)
+    working.section(Message("lab.each_reading"), *step_titles(live), "y", "x")
+    top, path = working.next_row, step_values(live, start_values(live, y, roots), y)
+    for index, reading in enumerate(readings):
+        before, last, cell = (str(Area(working.next_row, count + offset)) for offset in range(3))
+        start = start_formula(live, cell, (y[index], roots[index]) if np.isfinite(roots[index]) else None)
+        root = f"IF({settled_formula(live, before, last)},{last},{DASH})"
+        stored = [*(step[index] for step in path), y[index], roots[index]]
+        working_line(working, "TRUE", [*step_formulas(live, start, cell), reading, root], stored)
+    each_x, each_y = (working.far(Area(top, count + offset, len(readings))) for offset in (3, 2))
+    return each_x, each_y
 
 
 def start_formula(live: LiveFit, y: str, exported: tuple[float, float] | None) -> str:

@@ -62,7 +62,8 @@ def lay_out_samples(
     if links is None:
         page.section(Message("workbook.invert" if live else "tables.inverses"), style="heading")
     scatters = x.kind == "number" and any(len(origin.readings) > 1 for origin in origins)
-    cv_title = [Message("lab.cv_exported")] if scatters else []
+    few = live is not None and sum(len(origin.readings) for origin in origins) <= MOST_LIVE
+    cv_title = [Message("lab.cv" if few else "lab.cv_exported")] if scatters else []
     factor_title = [Message("lab.dilution")] if diluted else []
     page.line(*inputs, *factor_title, x.name, *bounds, Message("tables.note"), *cv_title, style="header")
     top = page.next_row
@@ -70,6 +71,11 @@ def lay_out_samples(
     if diluted:
         page.names[DILUTION] = Area(top, len(inputs), rows)
     roots = found.x / [origin.dilutions[0] for origin in origins]
+    scattered = {
+        index: _scatter(origin, live if few else None, page.far(Area(top + index, 1)), links)
+        for index, origin in enumerate(origins[:rows])
+        if scatters and len(origin.readings) > 1
+    }
     on_working = _start_working(live, found.y, roots) if live else []
     weights = as_in_column(problem, found.weights, found.y)
     # Such a curve has no value below 0, so no interval goes there.
@@ -89,7 +95,7 @@ def lay_out_samples(
             )
             values = [float(column[index]) for column in (found.x, *found.interval)]
             values.append(_note(found, index, origin))
-            scatter = _scatter(origin) if scatters else []
+            scatter = scattered.get(index, [])
         if weight:
             cells.append(typed(weight, weights[index] if asked else math.nan))
         times = f"*{Area(page.next_row, len(cells))}" if diluted else ""
@@ -172,11 +178,22 @@ def _sample_cells(fit: Fit, found: Inverses, index: int, origin: Origin, links: 
     return [Cell(name), linked(reading, links.mean("y", origin.rows)), linked(count, counted)]
 
 
-def _scatter(origin: Origin) -> list[Cell]:
-    if len(origin.readings) == 1:
-        return []
-    disagree = Message("lab.disagree") if "disagree" in origin.marks else None
-    return [Cell(origin.cv, decimals=1), Cell(disagree, style="aside")]
+def _scatter(origin: Origin, live: LiveFit | None, mean: str, links: Links | None) -> list[Cell]:
+    """The %CV of each reading's x. Once another mean is typed, the readings are no longer known."""
+    formula = None
+    if live and len(origin.readings) <= _MOST_ARGUMENTS:
+        readings = list(map(in_full, origin.readings))
+        if links and origin.rows:
+            found = (links.mean("y", origin.rows, nth) for nth in range(len(readings)))
+            readings = [link or fixed for link, fixed in zip(found, readings, strict=True)]
+        roots = np.divide(origin.each_x, origin.dilutions)
+        each_x, each_y = newton.roots_of(live, readings, np.array(origin.readings), roots)
+        same = f"ABS({mean}-AVERAGE({each_y}))<=1E-12*ABS({mean})"
+        formula = f"IF({same},100*STDEV({each_x})/ABS(AVERAGE({each_x})),{DASH})"
+    disagree = (
+        Message("lab.as_exported", text=Message("lab.disagree")) if "disagree" in origin.marks else None
+    )
+    return [Cell(origin.cv, formula, decimals=1), Cell(disagree, style="aside")]
 
 
 def _note(found: Inverses, index: int, origin: Origin) -> Value:
