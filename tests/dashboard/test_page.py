@@ -56,6 +56,7 @@ def test_every_view_takes_times_of_day(page):
 
 
 def test_a_correction_keeps_the_settings_and_a_new_table_does_not(page):
+    page.session_state["options"] = True  # a closed panel has no controls
     paste(page, LINE)
     labelled(page.selectbox, "Intercept").set_value("none").run()
     paste(page, LINE.replace("9", "11"))
