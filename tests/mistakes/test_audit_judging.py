@@ -1,8 +1,10 @@
 """Each fault is told with the right value and a formula that gives it, and no sound look-alike is."""
 
+import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 from mistakes.books import XS, YS, X, Y, calculated, made
 from mistakes.test_audit_finding import edited, formula, steps
@@ -145,6 +147,24 @@ FAULTS = {  # the workbook, then the finding's code, level, cells and right valu
         "E2",
         np.polyval(np.polyfit(YEARS, y, 1), 2014),
     ),
+    "period for years": (
+        steps(column("A2", YEARS), column("E2", [f"=FORECAST({new},{YS},{XS})" for new in (13, 2013)])),
+        "period_number",
+        "mistake",
+        "E2",
+        np.polyval(np.polyfit(YEARS, y, 1), 2013),
+    ),
+    "periods for months": (
+        steps(
+            column("A2", [45292 + round(30.44 * month) for month in range(12)]),
+            column("D2", [13, 14, 15]),
+            fill("E2", f"=TREND({YS},{XS},D2)", 3),
+        ),
+        "period_number",
+        "mistake",
+        "E2:E4",
+        None,
+    ),
     "order": (
         steps(new_x, formula(f"=FORECAST({YS},{XS},D2)")),
         "argument_order",
@@ -249,6 +269,7 @@ SOUND = {
     "report on other columns": steps(
         column("C2", y**2), formula(f"=SLOPE(C2:C13,{XS})"), lambda m: m.report(x, y)
     ),
+    "the line at x = 0": steps(column("A2", YEARS), formula(f"=FORECAST(0,{YS},{XS})")),
     "theory": steps(chart(), fill("C2", "=2.5*A2-8", 12)),
     "months on a line chart": steps(
         column("A2", [45292 + round(30.44 * month) for month in range(12)]),
@@ -297,6 +318,64 @@ def test_each_fix_gives_the_right_value_in_libreoffice(books, tmp_path):
         cell = findings[name].place.at("Data", difference.quantity.values["cell"])
         assert audit.regressions[0].book.value(cell) == pytest.approx(difference.right, rel=1e-9), name
         assert name == "text" or [each.code for each in audit.findings if each.level != "note"] == [], name
+
+
+SECOND = column("C2", [*(2 * y), "=SUM(C2:C13)"])
+LINE = {"E2": SLOPE, "E3": INTERCEPT}
+NEIGHBOURS = {  # the workbook, each finding's cells, and the right values
+    "slope over intercept": (
+        steps(SUMS, column("E2", ["=SLOPE(B2:B14,A2:A14)", "=INTERCEPT(B2:B14,A2:A14)"])),
+        {"E2", "E3"},
+        LINE,
+    ),
+    "copied twice": (
+        column("E1", ["=RSQ(B2:B13,A2:A13)", "=SLOPE(B3:B14,A3:A14)", "=INTERCEPT(B4:B15,A4:A15)"]),
+        {"E2", "E3"},
+        LINE,
+    ),
+    "a slope for each column": (
+        steps(SUMS, SECOND, fill("B16", "=SLOPE(B2:B14,$A2:$A14)", 2, True)),
+        {"B16:C16"},
+        {"B16": SLOPE, "C16": 2 * SLOPE},
+    ),
+    "a covariance for each column": (
+        steps(SECOND, fill("B16", f"=COVAR(B2:B13,{XS})/VAR({XS})", 2, True)),
+        {"B16", "C16"},
+        {"B16": SLOPE, "C16": 2 * SLOPE},
+    ),
+    "both filled sideways": (
+        steps(
+            SECOND,
+            fill("B16", "=SLOPE(B$2:B$13,A$2:A$13)", 2, True),
+            fill("B17", "=INTERCEPT(B$2:B$13,A$2:A$13)", 2, True),
+        ),
+        {"C16", "C17"},
+        {"C16": 2 * SLOPE, "C17": 2 * INTERCEPT},
+    ),
+    "each its own new x": (
+        column("E2", [f"=FORECAST({YS},{XS},{new})" for new in (30, 35)]),
+        {"E2", "E3"},
+        {"E2": INTERCEPT + 30 * SLOPE, "E3": INTERCEPT + 35 * SLOPE},
+    ),
+    "typed anew": (
+        steps(chart(), column("E2", [f"={SLOPE:.4f}*{new}{INTERCEPT:+.4f}" for new in (30, 35)])),
+        {"E2", "E3"},
+        {"E2": INTERCEPT + 30 * SLOPE, "E3": INTERCEPT + 35 * SLOPE},
+    ),
+}
+
+
+def test_a_fix_that_is_filled_into_its_cells_leaves_each_with_its_own_right_value(tmp_path):
+    mended = {}
+    for name, data in calculated({name: case[0] for name, case in NEIGHBOURS.items()}, tmp_path).items():
+        build, cells, _ = NEIGHBOURS[name]
+        findings = sixfit.check(data).findings
+        assert {each.cells for each in findings} == cells, name
+        fills = (fill(each.place.address, each.fix, len(each.places), across=True) for each in findings)
+        mended[name] = steps(build, *fills)
+    for name, data in calculated(mended, tmp_path).items():
+        sheet, right = openpyxl.load_workbook(io.BytesIO(data), data_only=True)["Data"], NEIGHBOURS[name][2]
+        assert {cell: sheet[cell].value for cell in right} == pytest.approx(right, rel=1e-9), name
 
 
 def test_a_label_that_was_edited_and_left_behind(books):

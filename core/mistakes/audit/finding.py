@@ -8,6 +8,7 @@ from ...base.arrays import finite
 from ...base.display import rounded
 from ...base.messages import Language, Message
 from .book.places import Area, Place
+from .book.tree import Node
 from .regression import Regression
 
 # Worst first. A doubt may be meant, and a note is harmless.
@@ -60,7 +61,13 @@ class Difference:
 class Correction:
     difference: Difference | None = None
     fix: str | None = None
-    in_place: bool = False  # the fix replaces the formula in the finding's cell
+    formula: Node = None  # the fix as a tree, if it replaces the formula of some cells
+    places: tuple[Place, ...] = ()  # those cells. It is written for the first, and can be filled
+    others: tuple["Correction", ...] = ()  # for the cells that have the same fault in another formula
+
+    @property
+    def in_place(self) -> bool:
+        return self.formula is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +77,21 @@ class Finding:
     regression: Regression
     cause: Message
     correction: Correction
-    places: tuple[Place, ...] = ()  # if they are not the regression's own
     faulty: tuple[Regression, ...] = ()  # if `regression` is the sound one that these went astray from
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.correction.places or tuple(use.place for use in self.regression.uses)
 
     @property
     def place(self) -> Place:
         """The cell that the fix is written for."""
-        return self.places[0] if self.places else self.regression.place
+        return self.places[0]
 
     @property
     def cells(self) -> str:
         """A filled run as one range; else the first cell."""
-        area = Area.around(list(self.places or [self.place]))
+        area = Area.around(list(self.places))
         return area.address if area.size == len(set(self.places)) else self.place.address
 
     @property

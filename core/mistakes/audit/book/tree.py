@@ -36,6 +36,12 @@ class Ref:
         left, right = sorted(edge.seen_from(at.column, LAST_COLUMN) for edge in (self.left, self.right))
         return Area(self.sheet or at.sheet, top, left, bottom, right)
 
+    def moved_to(self, area: Area, at: Place) -> "Ref":
+        """To that area, with a $ where this one has it."""
+        edges = zip((self.top, self.left, self.bottom, self.right), area[1:], at[1:] * 2, strict=True)
+        moved = (Edge(index if edge.fixed else index - own, edge.fixed) for edge, index, own in edges)
+        return Ref(area.sheet, *moved)
+
     @property
     def is_cell(self) -> bool:
         return (self.top, self.left) == (self.bottom, self.right)

@@ -1,7 +1,7 @@
 """Judging regressions. A false alarm costs more than a miss, so each test first rules out the sound uses."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from ..book.blocks import Unfollowed
 from ..book.places import Area
 from ..finding import LEVELS, Finding
 from ..regression import Regression
-from .axes import line_chart, swapped
+from .axes import line_chart, period_number, swapped
 from .constants import typed_constants
 from .corrections import sample
 from .exports import without_lessons
@@ -27,18 +27,15 @@ def judge_all(runs: list[list[Regression]]) -> list[Finding]:
     regressions = [regression for run in runs for regression in run]
     findings, explained = [], set()
     for finding, slid in slid_ranges(regressions):
-        findings.append(finding)
+        findings += _by_formula([finding])
         explained.update(slid)
     by_columns: dict[object, list[Regression]] = defaultdict(list)
     for regression in regressions:
         by_columns[_track(regression, regression.y_line)].append(regression)
     for run in runs:
-        found: dict[str, list[Finding]] = defaultdict(list)
-        for finding in _of_run([each for each in run if each not in explained], by_columns):
-            found[finding.code].append(finding)
-        findings += map(_as_one, found.values())
+        findings += _by_formula(_of_run([each for each in run if each not in explained], by_columns))
     if some := [regression for run in runs for regression in sample(run)][:_MOST_COPIED]:
-        findings += _gathered(list(typed_constants(some[0].book, some)))
+        findings += _by_formula(typed_constants(some[0].book, some))
         findings = without_lessons(findings, some[0].book.package)
     return sorted(map(_tempered, _without_repeats(findings)), key=_rank)
 
@@ -51,9 +48,10 @@ def _of_run(run: list[Regression], by_columns: dict[object, list[Regression]]) -
             found = None
             if regression.kind != "solver":
                 found = argument_order(regression) or offset_range(regression, run[0])
-                if regression in sampled:
-                    found = _in_ranges(regression, found, by_columns)
-                found = found or text_in_range(regression)
+                if regression not in sampled:
+                    found = found or text_in_range(regression)
+                elif not found or found.level == "note":
+                    found = _in_ranges(regression, by_columns) or found
             yield from filter(None, [found])
             if regression in sampled:
                 yield from filter(
@@ -61,21 +59,16 @@ def _of_run(run: list[Regression], by_columns: dict[object, list[Regression]]) -
                 )
 
 
-def _in_ranges(
-    regression: Regression, found: Finding | None, by_columns: dict[object, list[Regression]]
-) -> Finding | None:
-    """A note that is `found` already gives way to anything graver."""
-    if found and found.level != "note":
-        return found
+def _in_ranges(regression: Regression, by_columns: dict[object, list[Regression]]) -> Finding | None:
     x, y = regression.x_lines, regression.y_line
     opposites = [each for each in by_columns[_track(regression, x)] if (each.y_line, each.x_lines) == (x, y)]
     return (
         total_in_range(regression)
         or text_in_range(regression)
         or line_chart(regression)
+        or period_number(regression)
         or swapped(regression, opposites)
         or short_range(regression, by_columns[_track(regression, y)])
-        or found
     )
 
 
@@ -83,22 +76,21 @@ def _track(regression: Regression, area: Area | None) -> object:
     return area and area.track(regression.across)
 
 
+def _by_formula(findings: Iterable[Finding]) -> list[Finding]:
+    """Cells share a finding only if one corrected formula can be filled into them all."""
+    groups: dict[object, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        for correction in (finding.correction, *finding.correction.others):
+            each = replace(finding, correction=replace(correction, others=()))
+            groups[each.code, each.place.sheet, correction.formula].append(each)
+    return [_as_one(group) for group in groups.values()]
+
+
 def _as_one(findings: list[Finding]) -> Finding:
     """The worst, for the cells of all."""
     worst = min(findings, key=_rank)
-    places = [
-        place for each in findings for place in each.places or [use.place for use in each.regression.uses]
-    ]
-    first = worst.places[0] if worst.places else worst.regression.place
-    return replace(worst, places=(first, *(place for place in places if place != first)))
-
-
-def _gathered(findings: list[Finding]) -> list[Finding]:
-    """Constants typed anew in each cell of a sheet are one finding too."""
-    groups: dict[object, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        groups[finding.code, finding.regression, finding.place.sheet].append(finding)
-    return [_as_one(group) for group in groups.values()]
+    places = dict.fromkeys(place for each in (worst, *findings) for place in each.places)
+    return replace(worst, correction=replace(worst.correction, places=tuple(places)))
 
 
 def _without_repeats(findings: list[Finding]) -> list[Finding]:

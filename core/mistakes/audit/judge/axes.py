@@ -1,4 +1,4 @@
-"""The wrong x: 1, 2, 3… where the values are uneven, or y in its place."""
+"""The wrong x: 1, 2, 3… where the values are others, or y in its place."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +10,14 @@ from ....base.messages import Message
 from ..book.blocks import Block, Unfollowed
 from ..book.evaluation import evaluate
 from ..book.places import Area
+from ..book.tree import Ref, call
 from ..finding import Correction, Difference, Finding, Level
-from ..regression import Regression
-from .corrections import between, function_for, in_fitted_values, with_ranges
+from ..regression import Regression, Use
+from .corrections import between, function_for, in_fitted_values, sample, with_ranges
 from .surroundings import is_monotonic
 
 _SERIALS = 10_000, 80_000  # dates from 1927 to 2119
+_FIRST_YEAR = 1900
 _NEW_X_AT = {"FORECAST": 0, "FORECAST.LINEAR": 0, "TREND": 2, "GROWTH": 2}
 
 
@@ -65,6 +67,29 @@ def line_chart(regression: Regression) -> Finding | None:
     return Finding("line_chart", "note" if by_period else "doubt", regression, cause, correction)
 
 
+def period_number(regression: Regression) -> Finding | None:
+    """A forecast for period 13 of twelve months, where the known x are their dates or years."""
+    points, y = regression.points, regression.y_line
+    if not (points and y and regression.fit and len(points.x) == 1):
+        return None
+    known, count = points.x[0][points.used], len(points.y)
+    if len(known) < 3 or known.min() < _FIRST_YEAR or unevenness(known) or not (np.diff(known) > 0).all():
+        return None
+    asked = {
+        use: _numbers(blocks) for use in sample(regression.uses) if (blocks := _new_x(regression, [use]))
+    }
+    periods = {use: new for use, new in asked.items() if (new % 1 == 0).all() and 3 * new.max() < known.min()}
+    if not any(count + 1 in new for new in periods.values()):
+        return None
+    position = "COLUMN" if regression.across else "ROW"
+    counted = call("+", call("-", call(position, Ref.to(y)), call(position, Ref.to(y.first.area))), 1.0)
+    formulas = {use.formula for use in periods}
+    uses = [use for use in regression.uses if use.formula in formulas]
+    cause = Message("audit.period_number", period=count + 1, x=regression.x_names[0])
+    correction = with_ranges(regression, regression.uses[0].y, counted, uses, pinned=["x"])
+    return Finding("period_number", "mistake", regression, cause, correction)
+
+
 def swapped(regression: Regression, opposites: list[Regression]) -> Finding | None:
     """`opposites` fit the same two ranges the other way round. So does an inverse calibration, on purpose."""
     x, y = regression.x, regression.y
@@ -78,7 +103,7 @@ def swapped(regression: Regression, opposites: list[Regression]) -> Finding | No
         return None
     shown = next((other for other in opposites if other.kind != "function"), None)
     level: Level | None = None
-    if new := _new_x(regression):
+    if new := _new_x(regression, regression.uses):
         if _belong_to_y(regression, new, known_x, known_y, charted=shown is not None):
             level = "mistake"
     elif shown and _is_time(known_y) and not _is_time(known_x):
@@ -96,19 +121,22 @@ def _is_time(values: Floats) -> bool:
     return bool((steps == 1).all() or ((steps > 0).all() and _are_dates(values) and not unevenness(values)))
 
 
-def _new_x(regression: Regression) -> list[Block]:
+def _new_x(regression: Regression, uses: list[Use]) -> list[Block]:
     blocks = []
-    for call, place in ((use.call, use.place) for use in regression.uses if use.call):
-        at = _NEW_X_AT.get(call.function)
-        if at is not None and at < len(call.arguments):
+    for use in uses:
+        if use.call and (at := _NEW_X_AT.get(use.call.function)) is not None and at < len(use.call.arguments):
             with suppress(Unfollowed):
-                blocks.append(evaluate(regression.book, call.arguments[at], place))
+                blocks.append(evaluate(regression.book, use.call.arguments[at], use.place))
     return [block for block in blocks if not np.isnan(block.numbers).all()]
+
+
+def _numbers(blocks: list[Block]) -> Floats:
+    return np.concatenate([block.numbers[~np.isnan(block.numbers)] for block in blocks])
 
 
 def _belong_to_y(regression: Regression, new: list[Block], x: Floats, y: Floats, *, charted: bool) -> bool:
     """Whether the values to predict for are of the kind that the formula has for y."""
-    values = np.concatenate([block.numbers[~np.isnan(block.numbers)] for block in new])
+    values = _numbers(new)
     areas = [block.area for block in new if block.area and not block.computed]
 
     def stand_in(column: Area | None) -> bool:

@@ -213,9 +213,8 @@ def _finding(code: str, level: Level, key: str, copy: Typed, difference: Differe
     live = coefficient_formulas(regression)
     if is_fresh_report(regression):
         live = [Ref.to(place.area) for place in regression.stored]
-    fix = formula_text(copy.with_nodes(dict(enumerate(live))) if live else copy.exact, copy.places[0])
+    formula = copy.with_nodes(dict(enumerate(live))) if live else copy.exact
+    correction = Correction(difference, formula_text(formula, copy.places[0]), formula, tuple(copy.places))
     typed = [in_full(abs(constant.value)) for _, constant in sorted(copy.constants.items(), reverse=True)]
     cause = Message(key, numbers=typed, source=regression.title)
-    return Finding(
-        code, level, regression, cause, Correction(difference, fix, in_place=True), tuple(copy.places)
-    )
+    return Finding(code, level, regression, cause, correction)

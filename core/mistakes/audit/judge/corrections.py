@@ -1,6 +1,8 @@
 """What a regression would give on other ranges, and the formula that has them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -65,27 +67,62 @@ def formula_text(formula: Node, at: Place) -> str | None:
     return f"={text_of(formula, at)}"
 
 
+def in_cells(book: Book, uses: Sequence[Use], rewrite: Callable[[Use], Node]) -> Correction | None:
+    """Each of the uses' formulas rewritten, with the cells that hold it. None if the first stays as it is."""
+    copies: dict[int, list[Use]] = defaultdict(list)
+    for use in uses:
+        copies[id(use.formula)].append(use)
+    corrections = []
+    for first, *rest in sample(list(copies.values())):
+        if (formula := rewrite(first)) != first.formula:
+            places = tuple(dict.fromkeys(use.place for use in (first, *rest)))
+            difference = worst([in_cell(book, place, formula) for place in sample(places)])
+            corrections.append(Correction(difference, formula_text(formula, first.place), formula, places))
+        elif not corrections:
+            return None
+    return replace(corrections[0], others=tuple(corrections[1:]))
+
+
 def with_ranges(
-    regression: Regression, y: Node, x: Node, uses: Sequence[Use] = (), *, keep_y: bool = False
+    regression: Regression, y: Node, x: Node, uses: Sequence[Use] = (), pinned: Collection[str] = ()
 ) -> Correction:
-    """With `y` and `x`, written as for the regression's first cell, in place of its own ranges."""
-    place = regression.place
-    right = regression.on(y, x)
+    """With `y` and `x`, written as for the regression's first cell, in place of its own ranges.
+
+    Those that are `pinned` get a $ even in a filled formula.
+    """
 
     def rewrite(use: Use) -> Node:
-        ranges = {use.x: fixed(x, place)} if keep_y else {use.x: fixed(x, place), use.y: fixed(y, place)}
-        ranges.pop(None, None)
+        ranges: dict[Node, Node] = {}
+        for name, old, new in (("x", use.x, x), ("y", use.y, y)):
+            if old is not None:
+                new = fixed(new, regression.place)
+                ranges[old] = new if name in pinned else _fillable(new, use, regression)
         return substituted(use.formula, ranges)
 
-    uses = uses or regression.uses
-    if rewrite(uses[0]) == uses[0].formula:  # no formula, or one that has its ranges from other cells
-        return Correction(between(regression.fit, right.fit), formula_for(right))
-    difference = worst([in_cell(regression.book, use.place, rewrite(use)) for use in sample(uses)])
-    return Correction(
-        difference or between(regression.fit, right.fit),
-        formula_text(rewrite(uses[0]), uses[0].place),
-        in_place=True,
-    )
+    right = regression.on(y, x)
+    # There is none without a formula, or for one that has its ranges from other cells.
+    correction = in_cells(regression.book, uses or regression.uses, rewrite)
+    if correction and correction.difference:
+        return correction
+    difference = between(regression.fit, right.fit)
+    return replace(correction or Correction(fix=formula_for(right)), difference=difference)
+
+
+def _fillable(node: Node, use: Use, regression: Regression) -> Node:
+    """In a filled formula, ranges keep the user's own $ signs, so that each copy keeps its own data."""
+    at, across = use.place, regression.across
+    formula = regression.book.sheet(at.sheet).formula_at.get(at)
+    if not formula or len(formula.places) == 1:
+        return node
+    refs = (part for part in (*walk(use.y), *walk(use.x)) if isinstance(part, Ref))
+    own = {ref.area(at).track(across): ref for ref in refs}
+
+    def anchored(part: Node) -> Node:
+        if isinstance(part, Ref) and (like := own.get(part.area(at).track(across))):
+            return like.moved_to(part.area(at), at)
+        return part
+
+    return rewritten(node, anchored)
 
 
 def between(fit: Fit | None, right: Fit | None) -> Difference | None:

@@ -9,10 +9,10 @@ from ....base.arrays import Floats
 from ....base.messages import Message
 from ..book.evaluation import evaluate
 from ..book.places import Area
-from ..book.tree import call
+from ..book.tree import Call, Node, call
 from ..finding import Correction, Finding, Level
-from ..regression import Regression
-from .corrections import formula_text, in_cell, over
+from ..regression import Regression, Use
+from .corrections import in_cells, over
 from .surroundings import cell_at, data_after, is_datum, is_monotonic, numbers_over
 
 _LARGEST_SLIP = 3  # rows; ranges farther apart are taken to be laid out so
@@ -28,20 +28,25 @@ def argument_order(regression: Regression) -> Finding | None:
     use = regression.uses[0]
     if not (use.call and use.call.function.startswith("FORECAST") and len(use.call.arguments) == 3):
         return None
-    if not (regression.y_line and regression.x and regression.x.area) or _same_rows(regression):
+    if not (regression.y_line and regression.x) or _same_rows(regression):
         return None
-    first, second, last = use.call.arguments
+    first, second, _ = use.call.arguments
     # The known x are those that the new ones stand under; failing that, the order is TREND's.
-    first_area = evaluate(regression.book, first, use.place).area
-    x_first = first_area and first_area.track(regression.across) == regression.x.area.track(regression.across)
+    known, new = evaluate(regression.book, first, use.place).area, regression.x.area
+    x_first = known and new and known.track(regression.across) == new.track(regression.across)
     y, x = (second, first) if x_first else (first, second)
     other = regression.on(y, x)
     if not (_same_rows(other) and other.fit):
         return None
-    formula = use.with_call(call(use.call.function, last, y, x))
-    correction = Correction(
-        in_cell(other.book, use.place, formula), formula_text(formula, use.place), in_place=True
-    )
+
+    def reordered(use: Use) -> Node:
+        match use.call:
+            case Call("FORECAST" | "FORECAST.LINEAR" as function, (first, second, last)):
+                known = (second, first) if x_first else (first, second)
+                return use.with_call(call(function, last, *known))
+        return use.formula
+
+    correction = in_cells(regression.book, regression.uses, reordered) or Correction()
     return Finding("argument_order", "mistake", regression, Message("audit.argument_order"), correction)
 
 

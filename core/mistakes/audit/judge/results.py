@@ -12,11 +12,19 @@ from ...parsing import parse
 from ...rounding import fitted_with, harmless_miss, miss_with, printed_label
 from ...sheet import Sheet, Trial
 from ..book.library import COVARIANCES, DEVIATIONS, VARIANCES
-from ..book.tree import call, fixed
+from ..book.tree import Node, call, fixed
 from ..find.by_hand import covariance_parts
 from ..finding import Correction, Difference, Finding, Level
-from ..regression import Regression
-from .corrections import formula_for, formula_text, in_cell, in_fitted_values, linest_of, worst
+from ..regression import Regression, Use
+from .corrections import (
+    formula_for,
+    formula_text,
+    in_cell,
+    in_cells,
+    in_fitted_values,
+    linest_of,
+    worst,
+)
 
 _AGREEMENT = 1e-6
 _SLIGHT = 0.005
@@ -24,25 +32,31 @@ _SOLVER_DOUBT, _SOLVER_MISTAKE = 0.001, 0.05  # shares by which the sum of squar
 
 
 def divisors(regression: Regression) -> Finding | None:
-    for use in regression.uses:
-        if not (use.call and use.call.function == "/" and regression.fit):
-            continue
-        parts = covariance_parts(regression.book, use.call, use.place)
-        assert parts is not None
-        above, below = COVARIANCES[parts[0].function], (VARIANCES | DEVIATIONS)[parts[1].function]
-        n, slope = regression.fit.n, regression.fit.coefficients[1] or 0.0
-        stored = regression.book.value(use.place)
-        # The formula may go on to multiply by n/(n−1).
-        if above == below or (isinstance(stored, float) and np.isclose(stored, slope, _AGREEMENT, 0)):
-            continue
-        right = call("SLOPE", fixed(use.y, use.place), fixed(use.x, use.place))
-        formula = use.with_call(right)
-        difference = in_cell(regression.book, use.place, formula)
-        cause = Message("mistakes.covar_by_var" if above < below else "mistakes.covar_by_varp")
-        correction = Correction(difference, formula_text(formula, use.place), in_place=True)
-        level: Level = "mistake" if 1 / n >= _SLIGHT else "note"
-        return Finding("covar_by_var", level, regression, cause, correction, (use.place,))
-    return None
+    fit = regression.fit
+    mismatches = {use: code for use in regression.uses if (code := _mismatch(regression, use))}
+    if not (fit and mismatches):
+        return None
+    code = next(iter(mismatches.values()))
+
+    def by_slope(use: Use) -> Node:
+        return use.with_call(fixed(call("SLOPE", use.y, use.x), use.place))
+
+    correction = in_cells(regression.book, [use for use in mismatches if mismatches[use] == code], by_slope)
+    level: Level = "mistake" if 1 / fit.n >= _SLIGHT else "note"
+    return Finding("covar_by_var", level, regression, Message(f"mistakes.{code}"), correction or Correction())
+
+
+def _mismatch(regression: Regression, use: Use) -> str | None:
+    if not (use.call and use.call.function == "/" and regression.fit):
+        return None
+    parts = covariance_parts(regression.book, use.call, use.place)
+    assert parts is not None
+    above, below = COVARIANCES[parts[0].function], (VARIANCES | DEVIATIONS)[parts[1].function]
+    stored, slope = regression.book.value(use.place), regression.fit.coefficients[1] or 0.0
+    # The formula may go on to multiply by n/(n−1).
+    if above == below or (isinstance(stored, float) and np.isclose(stored, slope, _AGREEMENT, 0)):
+        return None
+    return "covar_by_var" if above < below else "covar_by_varp"
 
 
 def stored_results(regression: Regression) -> Finding | None:

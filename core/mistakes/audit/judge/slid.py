@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
@@ -27,10 +28,12 @@ def slid_ranges(regressions: list[Regression]) -> Iterator[tuple[Finding, list[R
     for run in copies.values():
         run.sort(key=lambda copy: copy[1].place)
         tracks: dict[object, list[Copy]] = defaultdict(list)
+        fills: dict[int, list[Copy]] = defaultdict(list)
         for regression, use in run:
             assert regression.y_line is not None
             tracks[regression.y_line.track(regression.across)].append((regression, use))
-        for found in (*map(_along, tracks.values()), _sideways(run)):
+            fills[use.place.column if regression.across else use.place.row].append((regression, use))
+        for found in (*map(_along, tracks.values()), *map(_sideways, fills.values())):
             if found:
                 yield found
 
@@ -70,23 +73,24 @@ def _sideways(run: list[Copy]) -> tuple[Finding, list[Regression]] | None:
     (first, first_use), (second, use) = run[:2]
     x = Ref.to(first.x.area) if first.x and first.x.area else first_use.x
     cause = Message("audit.slid_sideways", x=second.address("x"), right=first.address("x"))
-    correction = with_ranges(second.on(use.y, use.x, use), use.y, x, keep_y=True)
-    places = tuple(use.place for _, use in slid)
-    return Finding("slid_range", "doubt", second, cause, correction, places), [each for each, _ in slid]
+    uses, faulty = [each for _, each in slid], [each for each, _ in slid]
+    correction = with_ranges(second.on(use.y, use.x, use), use.y, x, uses, pinned=["x"])
+    return Finding("slid_range", "doubt", second, cause, correction), faulty
 
 
 def _finding(key: str, level: Level, first: Copy, slid: list[Copy]) -> tuple[Finding, list[Regression]]:
     regression, use = first
     uses = [each for _, each in slid]
-    correction = with_ranges(regression.on(use.y, use.x, use), use.y, use.x, uses)
+    correction = with_ranges(regression.on(use.y, use.x, use), use.y, use.x, uses, pinned=["x", "y"])
     last = slid[-1][0]
     assert regression.y_line is not None
     assert last.y_line is not None
     moved: Literal["x", "y"] = "y" if last.y_line != regression.y_line else "x"
     before, after = (str(each.address(moved)).rpartition("!")[2] for each in (regression, last))
     cause = Message(key, before=before, after=after, cell=uses[-1].place.address)
-    places, faulty = tuple(each.place for each in uses), [each for each, _ in slid]
-    return Finding("slid_range", level, regression, cause, correction, places, tuple(faulty)), faulty
+    correction = replace(correction, places=correction.places or tuple(each.place for each in uses))
+    faulty = [each for each, _ in slid]
+    return Finding("slid_range", level, regression, cause, correction, tuple(faulty)), faulty
 
 
 def _holds_all_data(regression: Regression, run: set[Place]) -> bool:
