@@ -18,6 +18,7 @@ from .replicates import written_once
 
 _DATED = (*CALENDAR_KINDS, "month_count")
 _COLUMNS_TRIED = 40
+_FIRST_ROWS = ([0, 1, 2], [1, 2, 3])
 
 
 def choose(
@@ -116,7 +117,7 @@ def _guesses(
     for chosen in [x] if x is not None else (as_x[at : at + count] for at in range(len(free) - count + 1)):
         after = chosen[-1].position if chosen else -1
         rest = [column for column in free if column not in chosen]
-        rest.sort(key=lambda column: (doubts[column], _counts_time(column), column.position < after))
+        rest.sort(key=lambda column: (doubts[column], _counts_time(column, chosen), column.position < after))
         yield from ((chosen, column) for column in ([y] if y else rest))
 
 
@@ -124,7 +125,8 @@ def _doubts(column: Column, fullest: float, named: bool) -> int:
     """Row numbers, dilutions and an instrument's few settings beside its readings are seldom x or y."""
     unnamed = column.name == column_letter(column.position)
     sparse = column.filled_share < fullest * (0.5 if unnamed else 0.03)
-    index = unnamed and named and (np.diff(column.known) == 1).all()  # as pandas and R write one
+    # pandas and R leave their row numbers without a name.
+    index = unnamed and named and column.kind == "number" and column.known[:3].tolist() in _FIRST_ROWS
     switch = len(column.known) > 4 and np.isin(column.known, (0, 1)).all()
     wordy = len(column.known) / len(column.sampled.values) < column.filled_share / 2
     return 2 * (sparse or wordy) + bool(column.numbers_rows or _is_setting(column) or index or switch)
@@ -141,9 +143,14 @@ def _dated(column: Column) -> bool:
     return column.tells_time and (named or bool((np.diff(column.known) == 1).all()))
 
 
-def _counts_time(column: Column) -> bool:
-    """As Month 1, 2, 3 does, and a pendulum's Period does not."""
-    return column.tells_time or (_names_period(column) and not (column.known % 1).any())
+def _counts_time(column: Column, x: list[Column]) -> bool:
+    """As Month 1, 2, 3 does, and a pendulum's Period does not. Beside a year, they need no name."""
+    if column.tells_time or (_names_period(column) and not (column.known % 1).any()):
+        return True
+    if not x or not x[0].tells_time or x[0].kind != "number" or len(column.values) < 13:
+        return False
+    with_decimals = np.array_equal(np.floor(column.values), x[0].values, equal_nan=True)
+    return with_decimals or bool(np.mean((np.diff(column.values) == 1) & (column.values[1:] % 1 == 0)) > 0.8)
 
 
 def _names_period(column: Column) -> bool:

@@ -18,7 +18,7 @@ from . import arrow, sorts
 from .date_grammar import months_in
 from .dates import LIKELY_SERIALS
 from .grid import Cells, Grid
-from .numbers import NumberStyle, missing_codes, stray_zeros
+from .numbers import NumberStyle, missing_codes, stray_zeros, unit_in
 from .options import DateOrder, DecimalMark, Habits
 from .readings import Reading, or_else, reading_of
 from .set_aside import about_rows
@@ -132,6 +132,7 @@ class Column:
         values = or_else(values, NumberStyle().read(cells))
         if self.kind == "number":
             values = or_else(values, NumberStyle(",").read(cells))
+            values = or_else(values, NumberStyle(mark, unit_in(self.name)).read(cells))
             if any("%" in form for form in self.sample.shapes.forms):  # 6 among 1% to 5% is not 600%
                 bare = cells.shapes.each(lambda form: "%" not in form) > 0
                 values[bare & (np.abs(values) >= max(1, 10 * np.abs(self.known).max()))] /= 100

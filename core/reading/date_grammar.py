@@ -23,7 +23,7 @@ _KANJI_MONTH = r" ?(?P<month>00?) ?月(?:[度分末]| ?(?P<day>00?) ?日)?"
 # `first`, `second` and `third` are the fields whose order the column must settle.
 _DATES = (
     r"(?P<year>0000)([-/.]) ?(?P<month>00?)\2 ?(?P<day>00?)\.?",
-    r"(?P<first>00?)(?P<mark>[-/.]) ?(?P<second>00?)(?P=mark) ?(?:(?P<year>0000)|(?P<third>00))",
+    r"(?P<first>00?)(?P<mark>[-/.]) ?(?P<second>00?)(?P=mark) ?(?:(?P<year>0000)|(?P<third>00|(?<=/)0))",
     r"(?P<first>00?)(?P<mark>/|\.(?=00?\.))(?P<second>00?)\.?",
     r"(?P<year>0000)(?:[-/]|-?m)(?P<month>00?)",
     r"(?P<month>00?)[-/](?P<year>0000)",
@@ -47,7 +47,7 @@ _DATES = (
 _BESIDE = (  # a weekday, or a flag
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? "
     r"| ?\((?:[月火水木金土日]|[a-z]{3})\)| ?[月火水木金土日]曜日?"
-    rf"|(?: ?{any_of('flag_after')}| [pr]|(?<=月)[pr])$"
+    rf"|(?: ?{any_of('flag_after')}| [pr]|(?<=月)[pr]|[¹²³⁴-⁹]+)$"
 )
 _CLOCK = (
     r"(?<![0:])(?P<minus>^-)?(?P<half>午前|午後)? ?(?P<hour>0{1,5})"
@@ -70,7 +70,7 @@ class DateForm:
 @lru_cache(4096)
 def date_form(form: str) -> DateForm | None:
     text = form.lower()
-    could_be = "0" in text or "元年" in text or text.rstrip(".").partition("-")[0] in _MONTHS
+    could_be = "0" in text or "元年" in text or re.split(r"[\W¹²³⁴-⁹]", text)[0] in _MONTHS
     if not could_be or len(text) != len(form) or len(text) > _LONGEST:
         return None
     text = re.sub(_BESIDE, lambda found: " " * len(found[0]), text).rstrip()

@@ -98,6 +98,8 @@ def number_form(form: str) -> NumberForm | None:
     if negative is None or a_name:
         return None
     exponent = match["exponent"] or ""
+    if match["currency"]:  # $5m is no length
+        unit = WORDS["of_money"].get(unit.lower(), unit)
     number = NumberForm(
         digits=match["digits"],
         start=match.start("digits"),

@@ -33,7 +33,10 @@ class NumberStyle:
     currency: str = ""
     implied: str = ""  # the unit of a bare number, if the header gives one
     flags: bool = False  # whether a letter after a number only marks it
-    earliest: int = 0  # if they are years, the first that two digits stand for
+    earliest: int = (
+        0  # if they come round, as hours and years of two digits do: the first that they stand for
+    )
+    cycle: int = 0
 
     def accepts(self, form: str) -> NumberForm | None:
         number = number_form(form)
@@ -69,8 +72,10 @@ class NumberStyle:
                 values[group.rows] = _values(number, group, self.mark)
         values = cells.with_stored(values)
         values[np.isinf(values)] = np.nan
-        if self.earliest:
-            values = np.where(values < 100, self.earliest + (values - self.earliest) % 100, values)
+        if self.cycle:
+            values = np.where(
+                values < self.cycle, self.earliest + (values - self.earliest) % self.cycle, values
+            )
         return values
 
     def tails(self, cells: Cells, values: Floats) -> Floats | None:
@@ -98,6 +103,11 @@ def shown_mark(shapes: Shapes) -> DecimalMark | None:
     return None if votes["."] == votes[","] else "." if votes["."] > votes[","] else ","
 
 
+def unit_in(name: str) -> str:
+    """That of bare numbers, as of 500 beside 1 µM under Conc (nM)."""
+    return "".join(re.findall(r"[(\[（] ?(\S+?) ?[)\]）]$", name))
+
+
 def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, list[Message]]:
     if habits.mark != "," and cells.plain is not None:  # little is open, and a sample settles it
         cells = Cells(arrow.take(cells.texts, evenly_spaced(len(cells), 1000)))
@@ -112,8 +122,7 @@ def number_style(cells: Cells, name: str, habits: Habits) -> tuple[NumberStyle, 
         bases[measure_of(unit)[0]] += count
     base, count = max(bases.items(), key=lambda item: item[1], default=("", 0))
     alike = [unit for unit in units if measure_of(unit)[0] == base]
-    in_name = re.findall(r"[(\[（] ?(\S+?) ?[)\]）]$", name)  # 500 and 1 µM under Conc (nM)
-    implied = next((unit for unit in in_name if base and measure_of(unit)[0] == base), "")
+    implied = unit_in(name) if base and measure_of(unit_in(name))[0] == base else ""
     unit = implied or (alike[0] if count >= bare and 2 * count > units.total() else "")
     flags = bare > 0 and not implied and (not unit or all(map(is_flag, alike)))
     currency = max(currencies, key=currencies.__getitem__, default="")

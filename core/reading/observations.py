@@ -56,7 +56,7 @@ class Observations:
             return
         rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows
         rows = rows[when.out_of_time(rows)]
-        if 2 * len(rows) < len(self.rows):
+        if 2 * len(rows) <= len(self.rows):
             self._leave_out(Reason.UNDATED, rows)
             if when is not valued[0]:  # a date further right may be a mere remark, such as "pending"
                 self._tell("reading.maybe_undated", rows, "question", "include")

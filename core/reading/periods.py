@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Integers, Mask
 from ..base.display import Kind
 from ..base.messages import Message
 from ..base.serials import moments_of
-from .calendar import earliest_year, mondays, serials
+from .calendar import earliest_year, mondays, serials, turns_of_clock
 from .grid import Cells
 from .vocabulary import is_one_of, mentions
 
@@ -88,20 +88,23 @@ def likelihood(style: PeriodStyle, days: Floats, name: str) -> Literal["likely",
     onward = max(np.mean(np.diff(days) >= 0), np.mean(np.diff(days) <= 0)) > 0.8
     regular = len(distinct) > 2 and np.mean(steps == np.median(steps)) > 0.6
     late_months = (moments_of(distinct).astype("M8[M]").astype(int) % 12 >= 9).any()
-    recent = np.datetime64("2000") <= moments_of(distinct[:1])[0] < np.datetime64("2040")
+    recent = np.datetime64("2001") <= moments_of(distinct[:1])[0] < np.datetime64("2040")
     early_months = style.padded and len(distinct) > 4 and recent and "(" not in name  # as in Mass (g)
     if named or (onward and regular and (late_months or early_months)):
         return "likely"
     return "possible" if onward else "no"
 
 
-def century_of(numbers: Floats, name: str) -> int:
-    """The first year that two digits may stand for, if years such as 98, 99, 00 pass a century; else 0."""
-    if not mentions(name, "of_years") or not np.isin(years := numbers[~np.isnan(numbers)], range(100)).all():
-        return 0
-    steps = np.abs(np.diff(years))
-    passes = (steps >= 90).any() and (np.minimum(steps, 100 - steps) <= 10).all()
-    return earliest_year(years.astype(np.int64)) if passes else 0
+def cycle_of(numbers: Floats, name: str, unit: str) -> tuple[int, int]:
+    """If years such as 98, 99, 00 or hours such as 23, 0, 1 come round: the first, and the round's length."""
+    years, hours = mentions(name, "of_years"), is_one_of(name, "hour") or is_one_of(unit, "hour")
+    if not (years or hours) or not np.isin(known := numbers[~np.isnan(numbers)], range(100)).all():
+        return 0, 0
+    steps = np.abs(np.diff(known))
+    if years and (steps >= 90).any() and (np.minimum(steps, 100 - steps) <= 10).all():
+        return earliest_year(known.astype(np.int64)), 100
+    turns = turns_of_clock(known, 24) if hours else None
+    return (int(known[0]), 24) if turns is not None and turns[-1] == 1 and known[-1] < known[0] else (0, 0)
 
 
 def restart_notes(numbers: Floats, name: str, unit: str) -> Iterator[Message]:

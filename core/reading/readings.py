@@ -16,7 +16,7 @@ from .dates import DateStyle, read_dates
 from .grid import Cells
 from .numbers import NumberStyle, number_style
 from .options import Habits
-from .periods import PeriodStyle, century_of, likelihood, period_style, restart_notes
+from .periods import PeriodStyle, cycle_of, likelihood, period_style, restart_notes
 from .vocabulary import mentions
 
 
@@ -86,8 +86,13 @@ def _read_numbers(cells: Cells, name: str, habits: Habits) -> Reading:
     values = style.read(cells)
     if np.isnan(values).all():
         return _read_text(cells, name, habits)
-    if earliest := century_of(values, name):
-        values = (style := replace(style, earliest=earliest)).read(cells)
+    earliest, cycle = cycle_of(values, name, style.unit)
+    if cycle:
+        values = (style := replace(style, earliest=earliest, cycle=cycle)).read(cells)
+    if cycle == 24:
+        notes.append(
+            Message("reading.past_midnight", column=name, first=earliest, last=in_full(np.nanmax(values)))
+        )
     notes += restart_notes(values, name, style.unit)
     reading = Reading("number", values, tuple(notes), style, long=cells.lengths().max() > 15)
     months = habits.options.months

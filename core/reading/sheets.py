@@ -11,6 +11,7 @@ from .column import Column
 from .marks import Marks
 from .options import ReadOptions
 from .table import Table, table_in
+from .vocabulary import is_one_of
 from .workbooks import Workbook
 
 _ENOUGH = 6  # three rows of two numbers
@@ -58,6 +59,7 @@ def _merit(table: Table, marks: Marks, wanted: Sequence[str]) -> int:
     if len(wanted) > 1 and not any(word.strip().isdecimal() for word in wanted):
         return _ENOUGH
     measured = any(counts[column] and _is_measured(column) for column in counts)
+    measured = measured and not is_one_of(table.read_as.sheet or "", "front_matter")
     return int(np.minimum(sorted(counts.values())[-2:], 3).sum()) - (0 if measured else 3)
 
 

@@ -6,7 +6,6 @@ of the run, allowing for decimals that are not shown, against the chance that da
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import NamedTuple
 
 import numpy as np
 
@@ -33,19 +32,14 @@ class Evidence:
         return Evidence(*(getattr(self, field.name)[::-1] for field in fields(self)))
 
 
-class Found(NamedTuple):
-    score: float
-    rows: Integers
-
-
-def summaries_below(evidence: Evidence, end_score: float) -> Found:
-    """The likeliest summaries that stand under their rows, from the first group down as far as they go."""
+def summaries_below(evidence: Evidence, end_score: float) -> tuple[float, Integers]:
+    """The score and rows of the likeliest summaries under their data, from the first group down."""
     height, start, total = len(evidence.values), 0, 0.0
     rows, best, count = list[int](), -np.inf, 0
     while start < height - 1 and (total > len(rows) or len(rows) < 20):
         score, stack = _next_stack(evidence, start)
         if start == 0 and stack.stop == height:
-            return Found(score + end_score, np.array(stack))
+            return score + end_score, np.array(stack)
         if not score > 0:
             break
         rows += stack
@@ -53,8 +47,8 @@ def summaries_below(evidence: Evidence, end_score: float) -> Found:
         if (so_far := total + _GROUPED + _GROUPS_STOP * (start < height - 2)) > best:
             best, count = so_far, len(rows)
         if len(rows) > 100 and rows == np.flatnonzero(evidence.labelled[:start]).tolist():
-            return Found(best, np.flatnonzero(evidence.labelled))  # the labels have earned trust
-    return Found(best, np.array(rows[:count], np.int64))
+            return best, np.flatnonzero(evidence.labelled)  # the labels have earned trust
+    return best, np.array(rows[:count], np.int64)
 
 
 def _next_stack(evidence: Evidence, start: int) -> tuple[float, range]:

@@ -156,7 +156,8 @@ def _read_as(habits: Habits, header_row: int, turned: bool, columns: Sequence[Co
 
 def _layout_notes(grid: Grid, layout: Layout, body: Body, turned: bool) -> Iterator[Message]:
     if turned:
-        yield Notice("reading.laid_out_in_rows", Cure("cure.layout_columns", layout="columns"))
+        cure = Cure("cure.layout_columns", layout="columns")
+        yield Notice("reading.laid_out_in_rows", cure, first=grid.left + 1, last=grid.left + grid.width)
     elif body.others and len(body.rows):
         yield _other_tables_note(grid, body)
     if layout.header is None:

@@ -72,7 +72,7 @@ def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Flo
         evidence = _evidence(values[rest], labels[rest], looks[rest], unmatched[rest])
         below = summaries_below(evidence, 0)
         above = summaries_below(evidence.backwards(), np.log(0.3 if named else 0.02))
-        score, found = below if below.score >= above.score else (above.score, len(rest) - 1 - above.rows)
+        score, found = below if below[0] >= above[0] else (above[0], len(rest) - 1 - above[1])
         scores[rest[found]] = np.maximum(scores[rest[found]], score)
         if not score > 0:
             break
@@ -82,10 +82,10 @@ def _scores(values: Floats, labels: Integers, looks: Floats, named: bool) -> Flo
 
 def _periods(columns: Sequence[Column]) -> Iterator[Integers]:
     """Where years or dates repeat, the rows of each: a table of their own, in a block or taking turns."""
-    for column in [column for column in columns if column.tells_time][:1]:
-        if len(np.unique(column.known)) <= min(100, len(column.known) / 4):
-            periods, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
-            yield from (np.flatnonzero(column.values == period) for period in periods[counts > 3])
+    when = next((column for column in columns if column.tells_time), None)
+    if when and len(np.unique(when.known)) <= min(100, len(when.known) / 4):
+        periods, counts = np.unique(when.values[~np.isnan(when.values)], return_counts=True)
+        yield from (np.flatnonzero(when.values == period) for period in periods[counts > 3])
 
 
 def _as_large_as_the_rest(values: Floats) -> list[int]:

@@ -23,6 +23,13 @@ from sixfit.problem.conversions import converted, holds_its_values
         (",Conc,OD\n0,1,0.1\n1,2,0.21\n2,4,0.39\n", "Conc", "OD"),
         ("Patient,Age,BP\n10234,34,118\n10871,61,140\n12950,45,125\n", "Age", "BP"),
         ("on,t,E\n0,1,5\n0,2,7\n1,3,8\n1,4,11\n1,5,12\n", "t", "E"),
+        (
+            "".join(
+                f"{1958 + n // 12} {n % 12 + 1} {1958.04 + n / 12:.2f} {315 + n % 5 / 4}\n" for n in range(30)
+            ),
+            "A",
+            "D",
+        ),
         ("Mouse,Dose,Response\n1,5,12\n2,10,21\n3,20,44\n", "Dose", "Response"),
         ("Conc,Sample,Blank\n1,0.31,0.01\n2,0.58,0.02\n3,0.9,0.01\n", "Conc", "Sample"),
         ("Year,Month,Level\n2019,11,3.5\n2019,12,3.9\n2020,1,4.4\n", "Year", "Level"),
@@ -43,6 +50,12 @@ def test_the_first_guess_can_be_fitted(text, x, y):
 @pytest.mark.parametrize("header", ["y,x,z", "X,z,Y"])
 def test_columns_named_x_and_y_need_no_word(header):
     assert choose(table_of(f"{header}\n1,2,7\n2,5,3\n4,9,4\n")).notes == ()
+
+
+def test_a_sheet_of_contents_is_not_the_table():
+    index = [["Series", "Start", "Values"], ["a", 1948, 284], ["b", 1980, 156], ["c", 1972, 190]]
+    assert table_of(workbook(Index=index, Data=[["x", "y"], [1, 2], [2, 5], [4, 9]])).read_as.sheet == "Data"
+    assert table_of(workbook(Index=index, Other=[["a note"]])).read_as.sheet == "Index"
 
 
 def test_a_list_of_revisions_is_not_the_table():

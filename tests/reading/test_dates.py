@@ -309,3 +309,15 @@ def test_times_that_leave_out_a_field(cells, seconds):
 
 def test_a_date_with_its_hour_alone():
     assert column_of(["2024年1月1日6時", "2024年1月1日24時"]).values.tolist() == [45_292.25, 45_293]
+
+
+def test_month_names_with_a_flag():
+    assert column_of(["Jan†", "Feb", "Mar*", "Apr¹"]).values.tolist() == [1, 2, 3, 4]
+
+
+def test_short_years_before_days_of_one_digit():
+    assert column_of(["25/4/8", "25/4/9", "25/4/10"]).values.tolist() == [45_755, 45_756, 45_757]
+
+
+def test_measurements_just_over_2000_are_no_months():
+    assert column_of([f"2000.0{digit}" for digit in range(1, 6)], "Wavenumber").kind == "number"

@@ -56,6 +56,10 @@ NAN = np.nan
         (["45分", "1時間", "1時間30分"], [45, 60, 90], ["units_converted"]),
         (["1分05秒", "2分10.5秒"], [65, 130.5], ["units_converted"]),
         (["8000万円", "1億2000万円"], [8000, 12000], ["units_converted"]),
+        (["$800k", "$1.2M", "$2bn"], [800, 1200, 2_000_000], ["units_converted"]),
+        (["5.1 ± 0.2", "6.3±0.1"], [5.1, 6.3], ["flags_dropped"]),
+        (["22時", "23時", "0時", "1時"], [22, 23, 24, 25], ["unit_dropped", "past_midnight"]),
+        (["1時", "0時", "23時", "22時"], [1, 0, 23, 22], ["unit_dropped"]),
         (["9800", "1万5000"], [9800, 15000], ["units_converted"]),
         (["5 ft 3 in", "6 ft 1 in"], [63, 73], ["units_converted"]),
         (["1", "2", "3", "4 m 5 s", "30 min 1 h"], [1, 2, 3, NAN, NAN], []),
@@ -159,6 +163,7 @@ def test_larger_units_of_another_name(cells):
 )
 def test_bare_numbers_are_in_the_headers_unit(name, larger, value):
     assert column_of(["5", "10", "30", larger], name).values.tolist() == [5, 10, 30, value]
+    assert column_of(["5", "10", "30"], name).parse([larger]).tolist() == [value]
 
 
 def test_a_percentage_typed_without_its_sign():

@@ -296,3 +296,10 @@ def test_a_national_row_for_each_of_many_years():
         f"a,{2000 + at},{x},{y}" for area in (regions.sum(axis=0), *regions) for at, (x, y) in enumerate(area)
     ]
     assert list(aside(table_of("\n".join(["area,year,x,y", *lines])))) == list(range(2, 11))
+
+
+def test_as_many_rows_of_codes_and_weights_as_months():
+    text = (
+        "t,a,b\ncode,1,2\nserial,1,2\nweight,3190,837\n202001,10.5,10.2\n202002,10.3,9.8\n202003,10.1,9.7\n"
+    )
+    assert list(aside(table_of(text))) == [2, 3, 4]
