@@ -12,9 +12,11 @@ _MOST_DECIMALS = 10
 
 def last_places(values: Floats) -> Floats:
     """The place of each value's last digit, such as 0.01. A computed value gets that of its twelfth."""
-    decimals = np.zeros(values.shape)
+    decimals, rounding = np.zeros(values.shape), 1e-14 * np.abs(values)
     for at in range(_MOST_DECIMALS):
-        decimals += np.abs(values.round(at) - values) > 1e-14 * np.abs(values)
+        if not (finer := np.abs(values.round(at) - values) > rounding).any():
+            break
+        decimals += finer
     twelfth = 1e-12 * np.abs(values)
     places = np.where(decimals < _MOST_DECIMALS, np.maximum(10.0**-decimals, twelfth), twelfth)
     return np.where(np.isnan(values), np.nan, places)
@@ -41,7 +43,7 @@ def chances(values: Floats, own: Floats, places: Floats) -> Floats:
     # A row that repeats another is one coincidence, however many cells it has.
     twins = _have_twins(values)
     found[twins] = np.maximum(found[twins], 0.03 ** (1 / values.shape[1]))
-    return np.clip(np.nan_to_num(found, nan=1), 1e-12, 1)
+    return np.maximum(np.fmin(found, 1), 1e-12)
 
 
 def _in_likeliest_light(column: Floats, places: Floats, earlier: Floats) -> Floats:
@@ -63,7 +65,8 @@ def _in_likeliest_light(column: Floats, places: Floats, earlier: Floats) -> Floa
     few = 2 if len(column) < 12 else 4
     repeating = _crowding(column, width, 1) / 5  # a replicate lies by one value, however far the next is
     crowded = [_crowding(*light, few) for light in lights]
-    return np.asarray(np.max([repeating, _as_set_levels(column) * (not earlier.shape[1]), *crowded], axis=0))
+    levels = [] if earlier.shape[1] else [_as_set_levels(column)]
+    return np.asarray(np.max([repeating, *levels, *crowded], axis=0))
 
 
 def _follows(column: Floats, places: Floats, partner: Floats) -> bool:
@@ -105,5 +108,6 @@ def _common_step(column: Floats) -> float:
 
 
 def _have_twins(values: Floats) -> Mask:
-    _, kinds, counts = np.unique(np.nan_to_num(values), axis=0, return_inverse=True, return_counts=True)
+    rows = np.ascontiguousarray(np.nan_to_num(values) + 0.0).view(f"V{8 * values.shape[1]}")
+    _, kinds, counts = np.unique(rows, return_inverse=True, return_counts=True)
     return counts[kinds.ravel()] > 1

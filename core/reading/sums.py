@@ -77,7 +77,7 @@ def _best_stack(
     quick = _scores(evidence, first, ends, ends[:, None], in_full=False)[:, 0]
     if quick.max() < least:
         return -np.inf, range(0)
-    ends = np.union1d(ends[np.argsort(-quick)[:3]], ends[ends >= height - _STACK])
+    ends = ends[(np.argsort(np.argsort(-quick)) < 3) | (ends >= height - _STACK)]
     rows = ends[:, None] + np.arange(_STACK)
     within = np.minimum(rows, height - 1)
     scores = _scores(evidence, first, ends, within, in_full=True)
@@ -102,7 +102,7 @@ def _scores(evidence: Evidence, first: int, ends: Integers, rows: Integers, *, i
     """For each of `ends`, the scores of some `rows` as summaries of the run from `first` up to that end."""
     run, at = evidence.values[first : ends[-1]], (ends - first - 1)[:, None]
     least, most = np.fmin.accumulate(run)[at], np.fmax.accumulate(run)[at]
-    rounding = np.sqrt(np.nan_to_num(evidence.places[first : ends[-1]] ** 2).cumsum(axis=0)[at] / 12)
+    rounding = np.sqrt(np.fmax(evidence.places[first : ends[-1]] ** 2, 0).cumsum(axis=0)[at] / 12)
     odds, expected, errors = map(np.array, zip(*_statistics(run, at, in_full), strict=True))
     miss = np.abs(evidence.values[rows] - expected) - 1e-12 * np.abs(expected)
     # Hidden decimals move a statistic a little; rows that are not shown may move it further.
@@ -160,11 +160,11 @@ def _statistics(run: Floats, at: Integers, in_full: bool) -> Iterator[tuple[floa
     yield 0.0003, count, np.zeros_like(count)
     ordered = [np.sort(run[: last + 1], axis=0) for last in at[:, 0]]
     place = np.array([[0], [0.25], [0.5], [0.75], [1]]) * np.maximum(count - 1, 0)
-    sides = np.hstack([np.floor(place), np.ceil(place)]).astype(np.int64)
-    pairs = np.array([np.take_along_axis(*each, 0) for each in zip(ordered, sides, strict=True)])
+    sides, columns = np.hstack([np.floor(place), np.ceil(place)]).astype(np.int64), np.arange(run.shape[1])
+    pairs = np.array([each[side, columns] for each, side in zip(ordered, sides, strict=True)])
     quartiles = pairs[:, :5] + place % 1 * (pairs[:, 5:] - pairs[:, :5])
     # Of two values these say nothing new, and would only match by chance.
-    low, first, median, third, high = np.split(np.where(count > 2, quartiles, np.nan), 5, axis=1)
+    low, first, median, third, high = np.where(count > 2, quartiles, np.nan).swapaxes(0, 1)[:, :, None]
     yield 0.0005, high - low, 1.5 * of_one
     yield 0.0002, third - first, 1.5 * of_one
     for value in (low, first, median, third, high):
