@@ -83,6 +83,7 @@ def _seconds(form: DateForm, found: dict[str, Integers], minutes_first: bool) ->
     if (minutes_first or "fraction" in found) and "seconds" not in found:
         hour, minute, second = hour // 60, hour % 60, minute
     if half := form.words.get("half") or form.words.get("meridiem"):
+        minute = minute if "minute" in found else np.where(hour > 12, 60, 0)  # 53 pm is a length
         hour = hour % 12 + 12 * (half.startswith(("午後", "p")) | (hour > 12))
     start, stop = form.spans.get("fraction", (0, 0))
     total = hour * 3600 + minute * 60 + second + found.get("fraction", 0) / 10.0 ** (stop - start)

@@ -71,7 +71,7 @@ class DateForm:
 def date_form(form: str) -> DateForm | None:
     text = form.lower()
     could_be = "0" in text or "元年" in text or re.split(r"[\W¹²³⁴-⁹]", text)[0] in _MONTHS
-    if not could_be or len(text) != len(form) or len(text) > _LONGEST:
+    if not could_be or len(text) != len(form) or len(text) > _LONGEST or "0 pM" in form:
         return None
     text = re.sub(_BESIDE, lambda found: " " * len(found[0]), text).rstrip()
     clock = re.search(_CLOCK, text)

@@ -37,8 +37,8 @@ def are_units_of(names: Sequence[str], texts: Sequence[str], width: int) -> bool
         is_one_of(text, "unit_like") or (name[0].isupper() and text[:2].islower() and len(text) > 2)
         for name, text in pairs
     ]
-    # A title or a setting seldom fills a table of three columns.
-    return familiar or all(worded) or len({name for name, _ in pairs}) == len(pairs) == width > 2
+    # A title or a setting seldom fills a table of three columns, and names under codes are longer than units.
+    return familiar or all(worded) or len({name for name, text in pairs if len(text) < 12}) == width > 2
 
 
 def unsplit(header: str, data: str) -> list[str]:

@@ -121,7 +121,8 @@ def _sum_of_terms(form: str) -> NumberForm | None:
         return None
     unit = rest["unit"] or ""
     (base, size), (larger_base, larger_size) = measure_of(unit), measure_of(first[2])
-    if larger_base not in ("", base) or larger_size <= size or rest["digits"].strip("0.,"):
+    counts_on = larger_base == base != "" or first[2] in "千万億兆"  # but 4k7 is 4.7k
+    if not counts_on or larger_size <= size or rest["digits"].strip("0.,"):
         return None
     larger = NumberForm(first[1], factor=float(larger_size / size))
     return NumberForm(rest["digits"], first.end(), unit=unit, larger=larger)

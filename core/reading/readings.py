@@ -77,7 +77,7 @@ def _read_dates(cells: Cells, name: str, habits: Habits) -> Reading:
     style, values, notes = read_dates(cells, name, habits)
     # Codes such as 2010-11, 2010-47 have the shape of months, and a few would pass for them.
     if (~np.isnan(values)).sum() <= 0.6 * (sorts.sorts_of(cells) == sorts.DATE).sum():
-        return _read_text(cells, name, habits)
+        return _read_numbers(cells, name, habits)
     return Reading(style.kind, values, tuple(notes), dates=style)
 
 

@@ -194,6 +194,11 @@ def test_a_short_run_of_many_wells_is_not_outdone_by_its_plate():
     assert contents(table_of(f"{header}\n{wells}\nResults\n{plate}"))["nm"] == [300, 310, 320]
 
 
+def test_names_under_a_row_of_codes():
+    text = "Code,FM08,FM09\nSeries,Yen per dollar,Effective rate\n1,2,3\n2,5,4\n4,9,8\n"
+    assert table_of(text).read_as.header_row == 2
+
+
 def test_unfamiliar_units_under_a_full_row_of_names():
     assert list(contents(table_of("Herd,Feed,Milk\nHead,Bale,Churn\n1,2,3\n2,5,4\n4,9,8\n"))) == [
         "Herd",
