@@ -51,8 +51,9 @@ class Listing:
         return {index: self[index] for index in np.flatnonzero(wanted & fits.ok).tolist()}
 
     def warnings_of(self, index: int) -> list[Notice]:
+        """A wrong model comes before the failed QC samples and the like that follow from it."""
         own = self.asked[index].warnings if index in self.asked else []
-        return [*own, *self.many.doubts_of(index)]
+        return [*self.many.doubts_of(index), *own]
 
     def notices(self, opened: int) -> Iterator[Notice]:
         """One for each sort that series besides the open one have, which names them and quotes the first."""

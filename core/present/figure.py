@@ -104,7 +104,7 @@ def residual_strip(chart: Spec, fits: Sequence[Fit], t: Translator) -> Spec:
 
 def strip_title(problem: Problem) -> str:
     if problem.weights is not None:
-        return "figure.residual_in_sigmas" if problem.model.sigma else "diagnostics.weighted_residual"
+        return "figure.residual_in_sigmas" if problem.model.sigma else "figure.residual_weighted"
     return "figure.residual_of_ln" if problem.model.logarithmic else "figure.residual"
 
 
