@@ -98,6 +98,7 @@ def _readings(analysis: Analysis, data: Data) -> dict[str, Any]:
         "inverse": data.y.parse([each.text for each in typed], analysis.locale).tolist() if typed else [],
         "inverse_names": [each.name for each in typed],
         "inverse_dilutions": [each.dilution for each in typed],
+        "inverse_counts": [each.readings for each in typed],
     }
 
 

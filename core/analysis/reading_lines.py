@@ -1,4 +1,7 @@
-"""Typed readings: on each line a sample's name if it has one, then its readings, then any dilution as ×10."""
+"""Typed readings: on each line a sample's name if it has one, then its readings, then any dilution as ×10.
+
+A last cell such as n=3 says that the value is the mean of so many readings.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,6 +14,7 @@ from ..base.errors import InputError
 from ..problem.data import Variable
 
 _DILUTION = re.compile(r"[x×*] ?\d.*|\d[\d.,]* ?[x×倍]", re.IGNORECASE)
+_COUNT = re.compile(r"n ?= ?([1-9]\d{0,5})", re.IGNORECASE)
 _FRACTION = re.compile(r"[-+−]?\d*[.,]\d.*")
 
 
@@ -18,6 +22,7 @@ class Typed(NamedTuple):
     name: str
     text: str
     dilution: float
+    readings: int  # 0 where the line does not say
 
 
 def readings_on(lines: Sequence[str], y: Variable) -> list[Typed]:
@@ -25,6 +30,8 @@ def readings_on(lines: Sequence[str], y: Variable) -> list[Typed]:
     found = []
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line.split("\t") if cell.strip()] or [""]
+        counted = _COUNT.fullmatch(cells[-1]) if len(cells) > 1 else None
+        cells, count = (cells[:-1], int(counted[1])) if counted else (cells, 0)
         dilution = dilution_of(cells[-1]) if len(cells) > 1 and _DILUTION.fullmatch(cells[-1]) else None
         cells = cells[:-1] if dilution else cells
         # A whole number before the readings is a sample's number; with decimals it is a reading too.
@@ -34,7 +41,7 @@ def readings_on(lines: Sequence[str], y: Variable) -> list[Typed]:
         name = " ".join(cells[:first]).removeprefix("'")
         if len(cells) - first > 1 and len(replicates([name, name])) > 1:
             name = f"{name} #{number}".lstrip()
-        found += [Typed(name, text, dilution or 1.0) for text in cells[first:]]
+        found += [Typed(name, text, dilution or 1.0, count) for text in cells[first:]]
     return found
 
 
@@ -54,11 +61,12 @@ def point_line(name: str, cells: Iterable[str]) -> str:
     return "\t".join(filter(None, [name, *cells]))
 
 
-def line_of(name: str, text: str, dilution: float = 1.0) -> str:
+def line_of(name: str, text: str, dilution: float = 1.0, readings: int = 0) -> str:
     """For `readings_on`. As in Excel, an apostrophe keeps a name such as 1.5 from being a number."""
     name = " ".join(name.split())
     name = f"'{name}" if _FRACTION.fullmatch(name) or name.startswith("'") else name
-    return "\t".join(filter(None, [name, text, f"×{in_full(dilution)}" if dilution != 1 else ""]))
+    times, count = f"×{in_full(dilution)}" if dilution != 1 else "", f"n={readings}" if readings else ""
+    return "\t".join(filter(None, [name, text, times, count]))
 
 
 def distinct_names(origins: Sequence[Origin]) -> list[str]:

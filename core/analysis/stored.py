@@ -63,7 +63,11 @@ def properties_of_many(
         v if isinstance(v, list) else map(in_full, v) for _, v in as_typed(results.problem.x, list(points))
     ]
     readings = zip(
-        questions.inverse_names, map(in_full, questions.inverse), questions.inverse_dilutions, strict=True
+        questions.inverse_names,
+        map(in_full, questions.inverse),
+        questions.inverse_dilutions,
+        questions.inverse_counts,
+        strict=True,
     )
     restated = replace(
         analysis.without(*_DONE_ALREADY, "replicates", "locale"),

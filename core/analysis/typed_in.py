@@ -20,7 +20,6 @@ DILUTION = "sixfit_dilution"  # a factor for each of those rows, where any sampl
 STOCK = "sixfit_stock"  # the lead time above the service level
 
 Rows = list[list[str]]
-_MOST_REPLICATES = 1000
 
 
 def typed_questions(data: bytes, exported: Analysis) -> dict[str, Any]:
@@ -61,7 +60,7 @@ def _unmistakable(number: str) -> str:
 
 
 def _readings(samples: Rows, factors: Sequence[float], exported: Analysis) -> dict[str, Any]:
-    """A sample with more readings than the others becomes that many replicates."""
+    """Replicates come back where their mean still stands. Any other value is a mean of so many."""
     counts = [int(count) if 1 <= (count := _number(row[2])) <= 1e6 else 1 for row in samples]
     known: dict[tuple[str, float], list[float]] = {}
     for line in exported.inverse:
@@ -78,12 +77,12 @@ def _readings(samples: Rows, factors: Sequence[float], exported: Analysis) -> di
     )
     lines = []
     for place, (name, count) in enumerate(zip(names, counts, strict=True)):
-        texts = [samples[place][1]] * (1 if count == each else min(count, _MOST_REPLICATES))
+        texts, said = [samples[place][1]], 0 if count == each else min(count, 999_999)
         if listed[place]:
-            texts = [in_full(value) for value in known[name, factors[place]]]
+            texts, said = [in_full(value) for value in known[name, factors[place]]], 0
         if len(texts) > 1 and len(replicates([name, name])) > 1:
             name = f"{name} #{place + 1}".lstrip()
-        lines += [line_of(name, text, factors[place]) for text in texts]
+        lines += [line_of(name, text, factors[place], said) for text in texts]
     return {"inverse": tuple(lines), "readings": each}
 
 

@@ -28,8 +28,13 @@ def spans_decades(variable: Variable) -> bool:
 
 
 def is_amount(variable: Variable) -> bool:
-    return bool(_AMOUNT.search(unicodedata.normalize("NFKC", variable.name)))
+    """One that is measured, as a dose is not."""
+    return bool(_AMOUNT.search(unicodedata.normalize("NFKC", variable.name))) and not _is_dose(variable)
 
 
 def is_dose_series(variable: Variable) -> bool:
-    return (is_amount(variable) or bool(_DOSE.search(variable.name))) and spans_decades(variable)
+    return (is_amount(variable) or _is_dose(variable)) and spans_decades(variable)
+
+
+def _is_dose(variable: Variable) -> bool:
+    return bool(_DOSE.search(variable.name))

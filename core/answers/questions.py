@@ -37,6 +37,7 @@ class Questions:
     validate: bool = False  # marks results below the LOQ even where the table is not plainly a calibration
     predict_names: Sequence[str] = ()
     controls: Sequence[tuple[float, float]] = ()  # typed QC samples: the known x, and the reading
+    inverse_counts: Sequence[int] = ()  # of the readings that each value is the mean of; 0 if not said
 
     @property
     def diluted(self) -> bool:
@@ -124,6 +125,7 @@ def _with_inverses(fit: Fit, answers: Answers) -> Answers:
         _weights(problem, questions, typed, indices),
         [None] * typed + data.rows[indices].tolist(),
         [*(questions.inverse_names or [""] * typed), *named.names],
+        np.array([*(questions.inverse_counts or [0] * typed), *[0] * len(indices)]),
     )
     samples = Samples(fit, readings, questions.confidence, questions.readings, questions.tolerance)
     groups, apart = replicates(readings.names[:typed]), []

@@ -70,6 +70,7 @@ class Readings:
     weights: Floats  # as the weight column would hold them; NaN where there is none
     rows: Sequence[int | None]
     names: Sequence[str]
+    counts: Integers  # of the readings that the value is the mean of; 0 if not said
 
 
 class Samples:
@@ -159,13 +160,17 @@ class Samples:
     def _of_means(self, groups: Sequence[Sequence[int]]) -> Inverses:
         order, sizes = np.concatenate(groups), np.array([len(group) for group in groups])
 
+        firsts, said = np.cumsum(sizes) - sizes, self.readings.counts[order]
+        shares = np.maximum(said, 1)
+        totals = np.add.reduceat(shares, firsts)
+
         def means(values: Floats) -> Floats:
-            return np.asarray(np.add.reduceat(values[order], np.cumsum(sizes) - sizes) / sizes)
+            return np.asarray(np.add.reduceat(values[order] * shares, firsts) / totals)
 
         # Variances average: σ is the root of one, and a weight the inverse.
         power = 2 if self.fit.problem.model.sigma else -1
         weights = means(self.readings.weights**power) ** (1 / power)
-        counts = np.where(sizes > 1, sizes, self.count)
+        counts = np.where((sizes > 1) | (said[firsts] > 0), totals, self.count)
         return invert_at(self.fit, means(self.readings.y), self.confidence, counts, weights)
 
     def _multiplied(self, portions: Sequence[list[list[int]]], whole: Inverses) -> tuple[Inverses, Floats]:

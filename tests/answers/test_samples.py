@@ -135,7 +135,14 @@ def test_a_dilution_only_multiplies_the_x_of_the_mean_reading(fit_json):
 
 @pytest.mark.parametrize(
     ("header", "marks"),
-    [("Conc", True), ("Pb (µg/L)", True), ("濃度", True), ("workers", False), ("mm", False)],
+    [
+        ("Conc", True),
+        ("Pb (µg/L)", True),
+        ("濃度", True),
+        ("workers", False),
+        ("mm", False),
+        ("Dose (nM)", False),
+    ],
 )
 def test_a_calibration_marks_what_is_below_the_loq_unasked(fit_json, header, marks):
     (found,) = fit_json(csv(f"{header},Abs", CONC, ABS), "--inverse", 0.02)["inverse"]

@@ -11,6 +11,7 @@ from commanding import csv
 from exporting import numbers, opened
 from office import recalculate
 
+import sixfit
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.examples import EXAMPLES
 from sixfit.analysis.opening import open_table
@@ -97,3 +98,14 @@ def test_x_is_found_in_every_decade_of_the_doses(tmp_path):
     assert {key: got.get(key) for key in wanted} == pytest.approx(wanted, rel=1e-5, abs=1e-8)
     found = {row[1]: row[3] for row in book["Summary"].values if row[1] in (99, 75, 50, 1.5)}
     assert found == pytest.approx({y: 3 * (100 / y - 1) for y in (99, 75, 50, 1.5)}, rel=1e-5)
+
+
+def test_a_mean_that_is_typed_over_does_not_come_back_as_readings_that_agree(cases):
+    book = opened(workbook(cases[0]), data_only=True)
+    next(row for row in book["Summary"] if row[0].value == "U1")[1].value = 800
+    book.save(edited := io.BytesIO())
+    once = run(*open_table(edited.getvalue(), {}))
+    for results in (once, run(*open_table(workbook(once), {}))):
+        found = next(each for each in results.to_dict()["inverse"] if each["name"] == "U1")
+        assert (found["y"], found["readings"], found["cv"], len(found["each"])) == (800, 2, None, 1)
+        assert found["interval"] == pytest.approx(np.ravel(sixfit.invert(once.fit, 800, readings=2).interval))

@@ -150,7 +150,7 @@ def _means(page: Page, fit: Fit, answers: Answers, first: Area) -> None:
         mean = f"SUM(IF({taken},{cells}*{counts}))/SUM({taken}*{counts})"
         each = f"IF({taken},{cells})"
         cv = f"100*STDEV({each})/ABS(AVERAGE({each}))" if cells.height == len(origin.readings) else None
-        note = Message("lab.interval_exported")
+        note = Message("lab.interval_exported" if cv else "lab.cv_and_interval_exported")
         if origin.marks:
             note = Message("lab.marks_exported", marks=[Message(f"lab.{mark}") for mark in origin.marks])
         page.line(
