@@ -186,6 +186,8 @@ class Column:
         whole = len(rows) == len(self.sampled.values) == len(self.rows)  # a cell may need those above it
         values = self.sampled.values if whole else self.sampled.read(cells)
         found = sorts.sorts_of(cells)
+        if self.sampled.kind == "text":  # Q1 and W07 name periods too
+            return np.asarray((found == sorts.TEXT) & (cells.shapes.each(lambda form: "0" not in form) > 0))
         words = np.isin(found, (sorts.TEXT, sorts.QUANTITY))
         if self.sampled.kind == "number" and np.nanmax(self.sampled.values) < 10_000:
             return np.isnan(values) & (words if self.tells_time else found == sorts.TEXT)

@@ -52,13 +52,17 @@ class Observations:
         """Codes, weights or a year's subtotal: a word stands where the table's dates do."""
         valued = [column for column in self.columns[:30] if column.sampled.kind != "text"]
         when = next((column for column in valued if _dates_the_rows(column, valued)), None)
+        if when is None and is_one_of(self.columns[0].name, "period") and self.columns[0].kind == "text":
+            when = self.columns[0]
         if when is None:
             return
         rows = self.rows[~grid.plainly_numeric(self.rows, when.index)] if len(self.rows) > 5000 else self.rows
         rows = rows[when.out_of_time(rows)]
-        if 2 * len(rows) <= len(self.rows):
+        if (2 if when in valued else 4) * len(rows) <= len(self.rows):
             self._leave_out(Reason.UNDATED, rows)
-            if when is not valued[0]:  # a date further right may be a mere remark, such as "pending"
+            if (
+                valued and when.index > valued[0].index
+            ):  # a date further right may be a mere remark, such as "pending"
                 self._tell("reading.maybe_undated", rows, "question", "include")
 
     def _leave_out_totals(self, totals: Totals) -> None:

@@ -303,3 +303,11 @@ def test_as_many_rows_of_codes_and_weights_as_months():
         "t,a,b\ncode,1,2\nserial,1,2\nweight,3190,837\n202001,10.5,10.2\n202002,10.3,9.8\n202003,10.1,9.7\n"
     )
     assert list(aside(table_of(text))) == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("periods", "left_out"), [("W01 W02 W03 Target", [5]), ("Q1 Q2 Q3 Plan", [5]), ("T1 early late T2", [])]
+)
+def test_a_word_among_periods_that_are_not_dates(periods, left_out):
+    text = "Period,x,y\n{},1,2.5\n{},2,4.5\n{},4,9\n{},5,11\n".format(*periods.split())
+    assert list(aside(table_of(text))) == left_out
