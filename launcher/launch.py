@@ -17,8 +17,8 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1]
 VENV = PROJECT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SIXFIT = PYTHON.with_stem("sixfit")
 LOG = PROJECT / "setup.log"
 # What was set up, and for which folder and Python. It is empty while a set-up is under way.
 STAMP = VENV / "sixfit-setup.txt"
@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> int:
     except (OSError, sqlite3.Error) as error:
         say("cannot_write", folder=PROJECT, cause=error)
         return 1
-    command = [str(PROGRAMS / "sixfit"), *arguments]
+    command = [str(SIXFIT), *arguments]
     if testing:
         os.chdir(PROJECT)
         command = [str(PYTHON), "-m", "pytest", *IN_PARALLEL, *arguments[1:]]
@@ -62,7 +62,8 @@ def stamped() -> list[str]:
 
 
 def is_ready(testing: bool) -> bool:
-    return set(stamp_lines(testing)) <= set(stamped())
+    """A virus scanner may take a program away after the set-up."""
+    return set(stamp_lines(testing)) <= set(stamped()) and PYTHON.exists() and SIXFIT.exists()
 
 
 def set_up(testing: bool) -> None:

@@ -30,7 +30,9 @@ def launcher(tmp_path):
 
     def run_logged(command):
         names["ran"].append(command[2])
-        names["VENV"].mkdir(exist_ok=True)
+        names["PYTHON"].parent.mkdir(parents=True, exist_ok=True)
+        names["PYTHON"].touch()
+        names["SIXFIT"].touch()
         if names.get("offline") and command[2] == "pip":
             raise subprocess.CalledProcessError(1, command)
 
@@ -56,6 +58,21 @@ def test_a_set_up_that_did_not_finish_says_so_and_starts_again(launcher, capsys)
     launcher["offline"] = False
     launcher["set_up"](False)
     assert launcher["ran"] == ["venv", "pip", "venv", "pip"]
+
+
+def test_a_program_that_has_gone_is_set_up_again(launcher):
+    launcher["set_up"](False)
+    launcher["SIXFIT"].unlink()
+    assert not launcher["is_ready"](False)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="this is the launcher for Windows")
+def test_started_from_inside_a_zip_file_it_says_to_extract_that(tmp_path):
+    shutil.copy(ROOT / "sixfit.cmd", tmp_path)
+    done = subprocess.run(
+        ["cmd", "/c", "sixfit.cmd"], cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True
+    )
+    assert (done.returncode, b"Extract All" in done.stdout) == (1, True)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="this is the launcher for macOS and Linux")
