@@ -19,12 +19,10 @@ _ROUNDING_AT_15_DIGITS = 5e-15
 class CentredSums:
     """Sums of squares and products about the means. A ratio is NaN where its divisor does not vary."""
 
-    count: int
     mean_x: float
     mean_y: float
     xx: float
     xy: float
-    yy: float
     slope: float
     correlation: float
 
@@ -81,12 +79,10 @@ def centred_sums(x: Floats, y: Floats) -> CentredSums:
         unit_x, unit_y = _unit(x), _unit(y)
         mean_x, mean_y, xx, xy, yy = _two_passes(x / unit_x, y / unit_y)
     return CentredSums(
-        count=len(x),
         mean_x=mean_x * unit_x,
         mean_y=mean_y * unit_y,
         xx=xx * unit_x * unit_x,
         xy=xy * unit_x * unit_y,
-        yy=yy * unit_y * unit_y,
         slope=xy / xx * unit_y / unit_x if xx else math.nan,
         correlation=max(-1.0, min(1.0, xy / math.sqrt(xx) / math.sqrt(yy))) if xx and yy else math.nan,
     )

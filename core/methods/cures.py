@@ -20,6 +20,7 @@ from ..problem.model import Model, x_symbols
 from ..problem.posing import Problem, pose
 from . import METHODS, run_method
 from .referee import MethodResult, judge
+from .solver import bounds_of
 
 _ROWS_TRIED = 20_000
 _START_DIGITS = (2, 4, 7, 15)
@@ -60,7 +61,7 @@ def reaching_start(fit: Fit) -> tuple[float, ...] | None:
     """The fit's own values, rounded as far as still lets Solver reach it under the options that we advise."""
     problem = fit.problem
     problem = replace(problem, model=replace(problem.model, solver_defaults=False))
-    low, high = np.array([problem.model.bounds.get(name, (-np.inf, np.inf)) for name in problem.unknowns]).T
+    low, high = bounds_of(problem).T
     for digits in _START_DIGITS:
         start = np.clip([float(f"{value:.{digits - 1}e}") for value in fit.regression.values], low, high)
         if judge(fit, run_method("solver", problem, start)).agrees:
@@ -151,9 +152,9 @@ def _recalculated(problem: Problem, variable: Variable, values: Floats, advice: 
 def _amounts(variable: Variable, degree: int) -> tuple[float, ...]:
     """A whole day is the plainest, but leaves too much of a log that lasts for seconds."""
     centre, (low, high) = centre_of(variable, degree), variable.extent
-    amid = centre_of(replace(variable, kind="number"), degree)
     if variable.kind not in CALENDAR_KINDS:
         return centre, centre, centre
+    amid = centre_of(replace(variable, kind="number"), degree)
     exact = math.floor((low + high) / 2 / _PART_OF_A_DAY + 0.5) * _PART_OF_A_DAY
     return (centre, amid, exact) if high - low > 1 else (centre, exact, amid)
 

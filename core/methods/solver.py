@@ -38,11 +38,16 @@ def start_of(problem: Problem) -> Floats:
     return np.array([problem.model.start.get(name, default) for name in problem.unknowns])
 
 
+def bounds_of(problem: Problem) -> Floats:
+    """Each unknown's lowest and highest value."""
+    return np.array([problem.model.bounds.get(name, (-np.inf, np.inf)) for name in problem.unknowns], float)
+
+
 def solve(problem: Problem, start: Floats | None = None) -> Outcome:
     model, start = problem.model, start_of(problem) if start is None else start
     parts = _blocks_of(problem)
     scales, y_norm = _scales(parts, start)
-    ends = np.array([model.bounds.get(name, (-np.inf, np.inf)) for name in problem.unknowns], dtype=float)
+    ends = bounds_of(problem)
     if model.solver_defaults:
         ends[np.isinf(ends[:, 0]) & (ends[:, 1] >= 0), 0] = 0.0
     affordable = _MOST_CELLS / (problem.n * len(start) * (10 if problem.design is None else 1))

@@ -188,18 +188,17 @@ def _forced_to_zero(sheet: Sheet) -> Iterator[Sheet]:
 
 def _other_types(problem: Problem, claim: Claim, sheet: Sheet) -> Iterator[Sheet]:
     """Bare numbers do not say which curve they belong to."""
-    if len(sheet.x) > 1 or sheet.has("mistakes.forced_to_zero") or sheet.has("mistakes.forced_to_one"):
+    forced = sheet.has("mistakes.forced_to_zero") or sheet.has("mistakes.forced_to_one")
+    if claim.model is not None or len(sheet.x) > 1 or forced:
         return
-    count = len(claim.numbers)
-    if claim.model is None:
-        names = ["linear", "exp", "log", "power"] if count <= 2 else [f"poly{count - 1}"]
-        known = (name for name in names if count <= 2 or name in POLYNOMIALS)
-        yield from (as_type(sheet, name) for name in known if name != sheet.model.name)
-        if sheet.model.logarithmic and sheet.model.intercept and sheet.model.intercept_at is None:
-            formula = direct_formula(problem.model, problem.x[0])
-            if formula in ("a*EXP(b*x)", "a*x^b"):
-                direct = replace(sheet, model=Model(formula, weight_rule=sheet.model.weight_rule))
-                yield direct.because("mistakes.on_y_itself", formula=formula)
+    model, order = sheet.model, len(claim.numbers) - 1
+    names = ["linear", "exp", "log", "power"] if order <= 1 else POLYNOMIALS.keys() & {f"poly{order}"}
+    yield from (as_type(sheet, name) for name in names if name != model.name)
+    if model.logarithmic and model.intercept and model.intercept_at is None:
+        formula = direct_formula(problem.model, problem.x[0])
+        if formula in ("a*EXP(b*x)", "a*x^b"):
+            direct = replace(sheet, model=Model(formula, weight_rule=model.weight_rule))
+            yield direct.because("mistakes.on_y_itself", formula=formula)
 
 
 def _logarithms(sheet: Sheet) -> Iterator[Sheet]:

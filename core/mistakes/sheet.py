@@ -37,8 +37,7 @@ class Sheet:
         omitted = np.isin(data.rows, list(problem.left_out))
         hidden = np.zeros(len(omitted), bool) if data.table is None else data.table.hidden
         if problem.design is None:
-            found = zip(problem.unknowns, map(float, fit.regression.values), strict=True)
-            model = replace(model, start=dict(found))
+            model = replace(model, start=dict(zip(problem.unknowns, unknowns_of(fit).tolist(), strict=True)))
         return cls(data.x, data.y, data.weights, model, data.rows, omitted, hidden)
 
     @property
@@ -78,8 +77,8 @@ class Trial:
     def causes(self) -> tuple[Message, ...]:
         return self.sheet.causes
 
-    def misread(self, key: str, values: Floats, /, **details: object) -> "Trial":
-        return replace(self, sheet=self.sheet.because(key, **details), values=values)
+    def misread(self, key: str, values: Floats) -> "Trial":
+        return replace(self, sheet=self.sheet.because(key), values=values)
 
 
 def unknowns_of(fit: Fit) -> Floats:

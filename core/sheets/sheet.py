@@ -142,7 +142,7 @@ class Sheet(Grid):
             return str(self.helpers[column.name].title).partition(" = ")[0]
         return column.name.lstrip("#")
 
-    def cell(self, formula: str | None, value: Value) -> Cell:
+    def cell(self, formula: str, value: Value) -> Cell:
         return Cell(checked(value), formula)
 
     def put(self, area: Area, cell: Cell) -> Area:

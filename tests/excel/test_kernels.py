@@ -32,7 +32,7 @@ def test_both_kernels_give_the_line_that_fractions_give(points, offset):
 def test_centred_sums_add_up_over_blocks():
     x, y = np.random.default_rng(1).normal(5, 2, (2, 20_001))
     sums = centred_sums(x, y)
-    assert_allclose([[sums.xx, sums.xy], [sums.xy, sums.yy]], np.cov(x, y) * 20_000, rtol=1e-11)
+    assert_allclose([sums.xx, sums.xy], np.cov(x, y)[0] * 20_000, rtol=1e-11)
     assert sums.correlation == pytest.approx(np.corrcoef(x, y)[0, 1])
 
 

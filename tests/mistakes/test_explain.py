@@ -163,6 +163,13 @@ def test_solver_kept_non_negative():
     assert set(explanation.causes) == {("non_negative",), ("forced_to_zero",)}
 
 
+def test_solver_kept_a_formulas_parameter_non_negative():
+    y = 3 * X**0.8 - 6 + np.resize([0.2, -0.1, -0.2], len(X))
+    held = curve_fit(lambda x, a, b: a * x**b, X, y, [1, 1])[0]
+    text = "a={:.7f} b={:.7f} c=0".format(*held)
+    assert named(sixfit.fit(X, y, "a*x^b+c"), text) == ("non_negative",)
+
+
 def test_several_x_columns():
     columns = np.column_stack([X, np.cos(X), ORDER % 3])
     fit = sixfit.fit(columns, Y)

@@ -54,12 +54,7 @@ class Sheet:
             area = area._replace(right=max(area.left, width - 1))
         if min(area.top, area.left, area.shape[0] - 1, area.shape[1] - 1) < 0:
             return Block.of(Error("#REF!"))
-        if (
-            self._padded is None
-            or area.bottom >= self._padded.shape[0]
-            or area.right >= self._padded.shape[1]
-        ):
-            self._padded = _grown(self._padded or self.used, area)
+        self._padded = _grown(self._padded or self.used, area)
         part = self._padded.part(slice(area.top, area.bottom + 1), slice(area.left, area.right + 1))
         return Block(part.numbers, part.others, area)
 

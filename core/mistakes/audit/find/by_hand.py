@@ -104,7 +104,7 @@ def _factors(book: Book, node: Node, at: Place) -> list[Located]:
 
 def _is_of_sums(book: Book, node: Node, at: Place) -> bool:
     """Whether it is a symmetric matrix that ends in a sum, as normal equations built cell by cell are."""
-    matrix: Block = evaluate(book, node, at)
+    matrix = evaluate(book, node, at)
     if matrix.area is None or not np.array_equal(matrix.numbers, matrix.numbers.T):
         return False
     corners = (book.followed(Ref.to(corner.area), at)[0] for corner in (matrix.area.first, matrix.area.last))

@@ -41,8 +41,9 @@ def in_formulas(book: Book, sheet: str, *, every_formula: bool) -> Iterator[Regr
             if any(word in formula.text for word in FUNCTION_WORDS):
                 yield Unchecked(formula.places[0], unfollowed.reason)
             continue
-        for call in _calls(tree):
-            yield from _add_copies(book, formula, tree, call, known)[:1]
+        for call in walk(tree):
+            if isinstance(call, Call) and call.function in (*_NAMED, "/", "MMULT"):
+                yield from _add_copies(book, formula, tree, call, known)[:1]
     yield from known.values()
 
 
@@ -83,11 +84,6 @@ def _is_steady(node: Node) -> bool:
         (isinstance(part, Ref) and not part.is_fixed) or (isinstance(part, Call) and not part.arguments)
         for part in walk(node)
     )
-
-
-def _calls(tree: Node) -> list[Call]:
-    calls = [node for node in walk(tree) if isinstance(node, Call)]
-    return [call for call in calls if call.function in (*_NAMED, "/", "MMULT")]
 
 
 def _regression(book: Book, tree: Node, call: Call, place: Place) -> Regression | None:

@@ -79,10 +79,6 @@ def _roundings(value: float) -> set[float]:
     return {value, *(float(way.create_decimal(f"{value:.15g}")) for way in ways)}
 
 
-def _may_be_constant(node: Node) -> bool:
-    return isinstance(node, float) or (isinstance(node, Ref) and node.is_cell)
-
-
 def _formulas_with_constants(
     book: Book, name: str, results: set[Place]
 ) -> Iterator[tuple[Node, list[Place], list[Constant]]]:
@@ -104,11 +100,11 @@ def _operands(tree: Node) -> Iterator[Node]:
     """Without the whole exponents, which are the curve's form."""
     powers = [node for node in walk(tree) if isinstance(node, Call) and node.function in ("^", "POWER")]
     whole = [node.arguments[-1] for node in powers if node.arguments and node.arguments[-1] in range(11)]
-    return (node for node in walk(tree) if _may_be_constant(node) and node not in whole)
+    return (node for node in walk(tree) if node not in whole)
 
 
 def _constant(book: Book, node: Node, places: list[Place], results: set[Place]) -> Constant | None:
-    if not isinstance(node, Ref):
+    if not (isinstance(node, Ref) and node.is_cell):
         return Constant(node, node) if isinstance(node, float) else None
     cell = node.area(places[0]).first
     if cell != node.area(places[-1]).first or cell in results or book.sheet(cell.sheet).is_calculated(cell):
