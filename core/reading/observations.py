@@ -60,9 +60,7 @@ class Observations:
         rows = rows[when.out_of_time(rows)]
         if (2 if when in valued else 4) * len(rows) <= len(self.rows):
             self._leave_out(Reason.UNDATED, rows)
-            if (
-                valued and when.index > valued[0].index
-            ):  # a date further right may be a mere remark, such as "pending"
+            if when not in valued[:1]:  # a date further right may be "pending", and W1 follow "baseline"
                 self._tell("reading.maybe_undated", rows, "question", "include")
 
     def _leave_out_totals(self, totals: Totals) -> None:

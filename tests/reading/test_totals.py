@@ -310,4 +310,5 @@ def test_as_many_rows_of_codes_and_weights_as_months():
 )
 def test_a_word_among_periods_that_are_not_dates(periods, left_out):
     text = "Period,x,y\n{},1,2.5\n{},2,4.5\n{},4,9\n{},5,11\n".format(*periods.split())
-    assert list(aside(table_of(text))) == left_out
+    table = table_of(text)
+    assert (list(aside(table)), codes(table)) == (left_out, ["maybe_undated"] * len(left_out))
