@@ -23,7 +23,7 @@ XY = ("--x", "staff", "--y", "output")
 def run(tmp_path, capsys):
     def run(table, *options, code=0, text=False):
         file = tmp_path / "table.csv"
-        file.write_text(table if isinstance(table, str) else table.to_csv(index=False), encoding="utf-8")
+        file.write_bytes((table if isinstance(table, str) else table.to_csv(index=False)).encode())
         assert main(["fit", str(file), "--lang", "en", *options, *([] if text else ["--json"])]) == code
         out, error = capsys.readouterr()
         return error if code else out if text else json.loads(out)
