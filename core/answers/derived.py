@@ -1,11 +1,15 @@
 """Results that the user derives from the coefficients, by their letters or by what they mean."""
 
 import re
+from dataclasses import replace
+
+import numpy as np
 
 from ..base.errors import InputError
 from ..base.messages import LANGUAGES, Message
 from ..fitting.fit import Fit
 from ..formula import Name, Node, names, substitute
+from ..formula.tree import Binary, Call
 from .estimates import Estimate, expression, propagated
 from .meanings import by_meaning
 
@@ -58,4 +62,30 @@ def _plain(name: str) -> str:
 
 def derive(fit: Fit, formula: str, name: str | None = None, confidence: float = 0.95) -> Estimate:
     """A formula of the coefficients, with its standard error by the delta method, covariances included."""
-    return propagated(fit, derived_tree(fit, formula), name or formula, confidence)
+    tree = derived_tree(fit, formula)
+    found = propagated(fit, tree, name or formula, confidence)
+    if not (fit.estimator == "iterative" and found.value and _is_exponential(fit, tree, confidence)):
+        return found
+    with np.errstate(all="ignore"):
+        low, high = (found.value * np.exp(np.divide(found.interval, found.value) - 1)).tolist()
+    return replace(found, interval=(low, high), of_logarithm=True)
+
+
+def _is_exponential(fit: Fit, tree: Node, confidence: float) -> bool:
+    """A product with a coefficient in an exponent, as EC90 is, errs by a factor. Its sign must be certain."""
+    raised, plain = [], []
+    for factor in _factors(tree):
+        match factor:
+            case Binary("^", _, exponent) | Call("EXP", (exponent,)) if names(exponent):
+                raised.append(factor)
+            case _ if names(factor):
+                plain.append(factor)
+    ends = (propagated(fit, factor, "", confidence).interval for factor in plain)
+    return bool(raised) and all(low > 0 or high < 0 for low, high in ends)
+
+
+def _factors(tree: Node) -> list[Node]:
+    match tree:
+        case Binary("*" | "/", left, right):
+            return [*_factors(left), *_factors(right)]
+    return [tree]

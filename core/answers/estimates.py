@@ -27,6 +27,7 @@ class Estimate:
     standard_error: float
     interval: Interval
     meaning: str = ""  # what it is the same thing as in another series, such as "top"
+    of_logarithm: bool = False  # whether it is the logarithm's interval that is symmetric
 
     def to_dict(self, language: Language = "en") -> dict[str, object]:
         return {

@@ -38,6 +38,23 @@ def plate(rng):
     yield "sample at two dilutions", holds([end[1] for end in diluted.answers.inverses.interval], 1000)
 
 
+def harder(rng):
+    """Standards that stop at twice the EC50, and two drugs with their plateaus shared."""
+    doses = np.repeat([0, 3.9, 7.8, 15.6, 31.25, 62.5, 125, 250], 2)
+    model, y = PRESETS["four_parameter_logistic"], sigmoid(doses) + rng.normal(0, 0.04, 16)
+    fit = sixfit.fit(doses, y, model)
+    yield "EC50, short of the plateau", holds(sixfit.intervals(fit)[2], 120)
+    yield (
+        "EC90, derived, short of the plateau",
+        holds(sixfit.derive(fit, "c*9^(1/b)").interval, 120 * 9 ** (1 / 1.2)),
+    )
+    reading = sigmoid(90) + rng.normal(0, 0.04)
+    yield "sample, short of the plateau", holds(np.ravel(sixfit.invert(fit, reading).interval), 90)
+    both = np.r_[y, sigmoid(8 * doses) + rng.normal(0, 0.04, 16)]
+    fits = sixfit.fit_each(np.tile(doses, 2), both, np.repeat(["A", "B"], 16), model, share=("a", "d"))
+    yield "EC50, with plateaus shared", holds(sixfit.intervals(fits[0])[2], 120)
+
+
 def lines(rng):
     lengths, added, x = np.linspace(0.2, 1, 5), np.arange(5.0), np.array([1.0, 2, 5, 10, 20, 50, 100])
     squares, sigma = 4 * np.pi**2 * lengths / 9.8, 0.03 * lengths**0.5
@@ -63,6 +80,6 @@ def coverage(experiment, count):
 
 
 if __name__ == "__main__":
-    for each in (plate, lines):
+    for each in (plate, harder, lines):
         for name, share in coverage(each, int(sys.argv[1])).items():
-            print(f"| {name} | {share:.1%} |")
+            print(f"| {name} | {share:.1%} |", flush=True)

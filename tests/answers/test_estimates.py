@@ -164,3 +164,11 @@ def test_a_step_between_two_doses_has_no_ec50_to_report():
         for each in sixfit.compare(DOSES, y, SIGMOID).measurements.parameters
     }
     assert [text_of(cells[name], "en") for name in ("ec50", "hill")] == ["not determined"] * 2
+
+
+def test_an_ec90_errs_by_a_factor():
+    fit = sixfit.fit(DOSES, sigmoid(DOSES, 90, 10, 30, 1) + np.resize([3, -3], 14), SIGMOID)
+    ec90, span = (sixfit.derive(fit, formula) for formula in ("c*9^(1/b)", "d-a"))
+    factor = np.exp(stats.t.ppf(0.975, 10) * ec90.standard_error / ec90.value)
+    assert ec90.interval == pytest.approx((270 / factor, 270 * factor))
+    assert np.mean(span.interval) == pytest.approx(80)

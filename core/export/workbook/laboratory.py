@@ -134,7 +134,11 @@ class _Block:
             if live:
                 formulas[:2] = self._propagated(live, tree, estimate)
             if live and symmetric and formulas[1]:
-                formulas[2:] = (f"{value}{sign}{live.quantile(confidence)}*{error}" for sign in "-+")
+                halves = (f"{sign}{live.quantile(confidence)}*{error}" for sign in "-+")
+                formulas[2:] = (
+                    f"{value}*EXP({half}/{value})" if estimate.of_logarithm else f"{value}{half}"
+                    for half in halves
+                )
             ends = (Message("lab.open") if math.isinf(end) else end for end in estimate.interval)
             cells = map(Cell, (estimate.value, estimate.standard_error, *ends), formulas)
             page.line(
