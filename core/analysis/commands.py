@@ -3,11 +3,10 @@
 import os
 import re
 import shlex
-import shutil
 import sysconfig
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from ..base.messages import Language, Message
@@ -17,6 +16,7 @@ from .options import words_for
 _LONGEST_LINE = 2000  # cmd takes 8,191 characters, but nobody can check so many
 _LONGEST_HINT = 100
 _BARE = re.compile(r"[\w-]+|\w[\w.-]*\.[a-z]+|\d+\.\d+")
+_BARE_PATH = re.compile(r"[\w.:\\-]+")
 # Between double quotes, cmd or PowerShell still reads these, and a last backslash would escape the quote.
 _SPECIAL_ON_WINDOWS = re.compile(r'["“”„$`%!]|\\$')
 
@@ -26,6 +26,7 @@ class Repeat:
     line: str
     table_file: str  # the files that the line names
     analysis_file: str | None
+    for_powershell: str | None = None  # where `line` is for cmd alone
 
 
 def repeat_command(
@@ -44,7 +45,14 @@ def repeat_command(
         options = ["--analysis", analysis_file]
     elif afresh:
         options.insert(0, "--afresh")
-    return Repeat(f"{_program(windows)} {_joined(['fit', file, *options], windows)}", file, analysis_file)
+    program, words = str(_program()), _joined(["fit", file, *options], windows)
+    if not windows:
+        return Repeat(f"{shlex.quote(program)} {words}", file, analysis_file)
+    if _BARE_PATH.fullmatch(program):
+        return Repeat(f"{program} {words}", file, analysis_file)
+    # PowerShell takes a line that starts with a quote for a string, and cmd does not know its &.
+    quoted = re.sub("['‘’]", r"\g<0>\g<0>", program)
+    return Repeat(f'"{program}" {words}', file, analysis_file, f"& '{quoted}' {words}")
 
 
 def with_options(notice: Message, language: Language) -> str:
@@ -81,10 +89,7 @@ def _joined(words: Sequence[str], windows: bool) -> str:
     return " ".join(word if _BARE.fullmatch(word) else shlex.quote(word) for word in words)
 
 
-def _program(windows: bool) -> str:
+def _program() -> Path:
     """By its full path, since a new terminal does not know the environment that sixfit runs in."""
-    program = shutil.which("sixfit", path=sysconfig.get_path("scripts"))
-    if not (program and windows):
-        return shlex.quote(program or "sixfit")
-    # PowerShell takes a command that starts with a quote for a string, so only folders are quoted.
-    return re.sub(r"(?<=\\)[^\\]*[^\w.\\-][^\\]*(?=\\)", r'"\g<0>"', program)
+    program = Path(sysconfig.get_path("scripts"), "sixfit" + sysconfig.get_config_var("EXE"))
+    return program if program.exists() else Path("sixfit")

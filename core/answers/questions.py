@@ -186,9 +186,8 @@ def _prediction_warnings(fit: Fit, predictions: Predictions) -> list[Message]:
             values if isinstance(values, list) else [shown(value, x.kind, 12) for value in values.tolist()]
             for x, values in as_typed(fit.problem.x, [values[flagged] for values in predictions.x])
         ]
-        return [
-            point[0] if len(point) == 1 else f"({', '.join(point)})" for point in zip(*columns, strict=True)
-        ]
+        distinct = dict.fromkeys(zip(*columns, strict=True))
+        return [point[0] if len(point) == 1 else f"({', '.join(point)})" for point in distinct]
 
     undefined = "seasons.unseen" if fit.problem.seasons else "use.undefined"
     flags = {"use.extrapolation": predictions.outside, undefined: ~np.isfinite(predictions.y)}

@@ -81,7 +81,11 @@ def _show_command(work: Work) -> None:
     repeat = repeat_command(source.file_name or "table.txt", results.pinned.chosen(), afresh)
     show_notes([Message("page.repeat_about", file=repeat.table_file)], t)
     with st.container(key="command"):
-        st.code(repeat.line, language=None, wrap_lines=True)
+        for shell, line in (("page.in_cmd", repeat.line), ("page.in_powershell", repeat.for_powershell)):
+            if repeat.for_powershell:
+                show_notes([Message(shell)], t)
+            if line:
+                st.code(line, language=None, wrap_lines=True)
     with st.container(horizontal=True):
         if repeat.table_file != source.file_name or work.analysis.edits:
             _download(work, literal(repeat.table_file), "table", lambda: source.data, repeat.table_file)

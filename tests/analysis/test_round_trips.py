@@ -4,13 +4,16 @@ import io
 import json
 import os
 import shlex
+import subprocess
 from contextlib import chdir, redirect_stdout
+from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sixfit import InputError
+from sixfit.analysis import commands
 from sixfit.analysis.choices import Analysis
 from sixfit.analysis.commands import repeat_command
 from sixfit.analysis.opening import open_table
@@ -138,3 +141,20 @@ def test_on_windows_only_what_both_shells_pass_is_spelled_out():
     assert plain.line.endswith(' fit "売上 表.csv" --x "a b" --model "a*x^b" --predict "1,5"')
     awkward = repeat_command("50%.csv", {"y": ("$ per kg",)}, windows=True)
     assert awkward.line.endswith(" fit table.csv --analysis table-sixfit.json")
+
+
+def test_a_program_in_a_folder_with_spaces_gets_a_line_for_each_windows_shell(monkeypatch):
+    monkeypatch.setattr(commands, "_program", lambda: r"C:\Users\it's me\sixfit.exe")
+    repeat = repeat_command("a.csv", {}, windows=True)
+    assert repeat.line == '"C:\\Users\\it\'s me\\sixfit.exe" fit a.csv'
+    assert repeat.for_powershell == r"& 'C:\Users\it''s me\sixfit.exe' fit a.csv"
+    monkeypatch.setattr(commands, "_program", lambda: r"C:\分析\sixfit.exe")
+    assert repeat_command("a.csv", {}, windows=True).for_powershell is None
+
+
+def test_the_systems_shell_runs_the_line_in_the_tables_folder(tmp_path):
+    with chdir(Path(__file__).parents[2]):  # where a double-click starts, beside sixfit.cmd
+        line = repeat_command("売上 表.csv", {"x": ("a b",), "model": "a*x^2"}).line
+    (tmp_path / "売上 表.csv").write_bytes(b"a b,y\n1,3\n2,12\n4,48\n")
+    printed = subprocess.check_output(f"{line} --json", shell=True, cwd=tmp_path)
+    assert json.loads(printed)["fit"]["coefficients"] == [3]
