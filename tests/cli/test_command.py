@@ -105,7 +105,7 @@ def test_a_weight_column_asks_for_the_new_points_weight(run):
         ("No.,dose,response\n1,2,5\n2,4,9\n3,7,13\n", ["dose"], "response"),
         ("cost,day,units\n5,2025-01-01,2\n9,2025-01-02,4\n13,2025-01-05,7\n", ["day"], "units"),
         ("units,day\n2,2025-01-01\n4,2025-01-02\n7,2025-01-05\n", ["day"], "units"),
-        ("y,z,x\n5,1,2\n9,0,4\n13,1,7\n", ["x"], "y"),
+        ("z,x,w\n5,1,2\n9,0,4\n13,3,7\n", ["x"], "w"),
         ("shop,sales\na,5\nb,9\nc,11\n", ["1, 2, 3…"], "sales"),
     ],
 )
@@ -259,7 +259,7 @@ def test_a_last_row_is_no_total_when_one_column_rules_it_out(run):
 
 
 def test_a_column_that_was_read_as_text_is_named(run):
-    result = run("dose,response\n1,1.2 ± 0.1\n2,2.1 ± 0.2\n4,3.9 ± 0.1\n", "--json")
+    result = run("dose,response\n1,1.1 to 1.3\n2,1.9 to 2.3\n4,3.8 to 4.0\n", "--json")
     assert "response was read as text" in result["warnings"][-1]["message"]
 
 
