@@ -50,7 +50,7 @@ def choose(
         raise InputError("input.x_is_y", column=y_column.name)
     for at, once in enumerate(x_columns):
         if (sources := written_once(table, once, y_column)) is not None:
-            x_columns[at], count = once.filled_down(sources), int((sources < np.arange(len(sources))).sum())
+            x_columns[at], count = once.filled_down(sources), int((sources != np.arange(len(sources))).sum())
             cure = Cure("reading.no_fill_down", fill_down=False)
             notes.append(Notice("reading.filled_down", cure, column=once.name, count=count))
     for column in [*x_columns, y_column, weight_column]:

@@ -15,10 +15,27 @@ def written_once(table: Table, x: Column, y: Column) -> Integers | None:
     ditto = x.written_like("〃|同上|[Dd]itto")
     empty = (x.written_like("") | ditto) & ~given
     sources = np.maximum.accumulate(np.where(empty, 0, rows))
+    if (amid := _amid_equal_runs(given)) is not None and _spread(y, amid) < _spread(y, sources):
+        sources = amid
     under = empty & given[sources]
     if not told:
         under &= ditto | _merged(table, x) | _replicates(x, y, under, sources)
     return np.where(under, sources, rows) if under.any() else None
+
+
+def _amid_equal_runs(given: Mask) -> Integers | None:
+    """If x may stand in the middle or last row of each run, as it is typed to look like a merged cell."""
+    leaders = np.flatnonzero(given)
+    steps = np.unique(np.diff(leaders))
+    if len(steps) != 1 or not 0 < leaders[0] < steps[0] <= len(given) / len(leaders):
+        return None
+    return np.append(np.repeat(leaders, steps[0]), np.arange(len(leaders) * steps[0], len(given)))
+
+
+def _spread(y: Column, sources: Integers) -> float:
+    """How far the y of the blank rows lie from those of the rows that they would take x from."""
+    blank = sources != np.arange(len(sources))
+    return float(np.nan_to_num(np.abs(y.values - y.values[sources])[blank]).mean())
 
 
 def _merged(table: Table, x: Column) -> Mask:

@@ -84,6 +84,14 @@ def test_an_x_written_once_stops_at_the_unknowns():
     assert np.isnan(choose(table_of(text, fill_down=False)).x[0].values).sum() == 5
 
 
+@pytest.mark.parametrize("place", range(3))
+def test_an_x_may_be_written_in_any_row_of_its_replicates(place):
+    rows = [f"{x if k == place else ''},{x / 10 + k / 100:.2f}\n" for x in (1, 2, 4) for k in range(3)]
+    data = choose(table_of("x,y\n" + "".join(rows)))
+    assert data.x[0].values.tolist() == [1, 1, 1, 2, 2, 2, 4, 4, 4]
+    assert data.notes[0].values["count"] == 6
+
+
 def test_unknowns_between_the_standards_stay_unknown():
     text = "x,y\n1,0.10\n,0.35\n2,0.21\n,0.02\n4,0.39\n,0.12\n"
     assert np.isnan(choose(table_of(text)).x[0].values).sum() == 3
