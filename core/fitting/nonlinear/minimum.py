@@ -90,6 +90,9 @@ class _Fitting:
                     remarks = own_remarks if converged else ()
             if not converged:
                 unsettled = left_open(self.curve, self.rows, best, limits)
+            if not (converged or unsettled.any()) and (positive := self._kept_positive(best)):
+                progress(1.0)
+                return positive
         notes = (*self._cautions(best, converged, unsettled), *remarks)
         progress(1.0)
         sse = best.sse * self.size * self.size
@@ -98,6 +101,21 @@ class _Fitting:
         determined = tuple((~(best.at_bound | best.undetermined | unsettled)).tolist())
         return CurveFit(
             tuple(best.values.tolist()), sse, converged, best.covariance_factor / self.size, determined, notes
+        )
+
+    def _kept_positive(self, best: Linearised) -> CurveFit | None:
+        """A negative exponent can turn a curve into a cusp at the last x, which is low but is no minimum."""
+        curve = self.curve
+        negative = [
+            at for at in curve.nonlinear if best.values[at] < 0 < curve.upper[at] and not self.start[at] < 0
+        ]
+        if not negative:
+            return None
+        bounds = {curve.parameters[at]: (0.0, curve.upper[at]) for at in negative}
+        found = _Fitting(curve.within(bounds), self.rows, self.start, self.size).result(lambda _: None)
+        sound = not {"not_converged", "at_bound"} & {note.code for note in found.notes}
+        return (
+            found if sound and found.sse / self.size**2 <= about_as_good(best.sse, curve, self.rows) else None
         )
 
     def _lowest(self, progress: Callable[[float], None]) -> tuple[Linearised, bool, tuple[Message, ...]]:

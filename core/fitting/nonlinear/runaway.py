@@ -21,7 +21,7 @@ _LOOSER = 30  # how many times an open parameter's error shrinks once the runawa
 
 
 def limits_of(guesses: Guesses) -> Floats:
-    """How large each multiplier or exponent may grow: a power of ten. The others have no limit."""
+    """How large each parameter may grow: a power of ten."""
     curve, rows = guesses.curve, guesses.sample
     points = guesses.completed(np.full((_GUESSES, len(curve.parameters)), np.nan))
     basis = Program(curve.split(curve.tree)[1:], curve.parameters)(points, rows) * rows.scale
@@ -31,7 +31,9 @@ def limits_of(guesses: Guesses) -> Floats:
     if usable.any():
         exponents = [role.index for role in guesses.roles if role.kind == "exponent"]
         limits[curve.linear] = _FAR / np.quantile(sizes[usable], 0.75, axis=0)
-        limits[exponents] = _FAR_EXPONENT * np.median(np.abs(points[usable][:, exponents]), axis=0)
+        usual = np.median(np.abs(points[usable]), axis=0)
+        limits[curve.nonlinear] = _FAR * usual[curve.nonlinear]
+        limits[exponents] = _FAR_EXPONENT * usual[exponents]
     limits = 10 ** np.ceil(np.log10(limits))
     # A limit must not rule out all that the user's bounds allow.
     return np.where(limits > np.maximum(0, np.maximum(curve.lower, -curve.upper)), limits, np.inf)
@@ -60,9 +62,12 @@ def no_worse(stopped: Linearised, runaway: Linearised, limits: Floats) -> bool:
 def left_open(curve: Curve, rows: Rows, fit: Linearised, limits: Floats) -> Mask:
     """The runaways, and the parameters that only make up for them. There are none if nothing has run far."""
     far = np.abs(fit.values) > _ON_ITS_WAY * limits
-    held = {curve.parameters[index]: (fit.values[index],) * 2 for index in np.flatnonzero(far)}
-    tied = linearised(curve.within(held), rows, fit.values)
-    errors, tied_errors = (np.hypot.reduce(each.covariance_factor, axis=1) for each in (fit, tied))
-    settled_otherwise = tied.offset <= 0.1 * np.sqrt(tied.sse) + 1 / _FAR
-    loose = far | (errors > _LOOSER * tied_errors) | fit.undetermined
-    return np.asarray(loose & settled_otherwise & far.any())
+    held: dict[str, tuple[float, float]] = {}
+    # No more are held than it takes, since two that run off together also pin their ratio.
+    for index in sorted(np.flatnonzero(far), key=lambda index: limits[index] / abs(fit.values[index])):
+        held[curve.parameters[index]] = (fit.values[index],) * 2
+        tied = linearised(curve.within(held), rows, fit.values)
+        if tied.offset <= 0.1 * np.sqrt(tied.sse) + 1 / _FAR:
+            errors, tied_errors = (np.hypot.reduce(each.covariance_factor, axis=1) for each in (fit, tied))
+            return np.asarray(far | (errors > _LOOSER * tied_errors) | fit.undetermined)
+    return np.zeros_like(far)

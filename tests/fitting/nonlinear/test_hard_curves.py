@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fitting.nonlinear.random_curves import outcome
 from scipy.optimize import curve_fit
 
 import sixfit
@@ -26,6 +27,11 @@ def test_a_plateau_out_of_reach_is_named_and_the_rest_is_the_limiting_curve():
     assert [error is None for error in fit.standard_errors] == [True, False, True, False]
     assert fit.coefficients[1::2] == pytest.approx([a, b], rel=1e-4)
     assert fit.fitted == pytest.approx(a + limit[0][1] * DOSES**b, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", [65, 175], ids=["a cusp is lower", "the EC50 runs off"])
+def test_a_five_parameter_curve_without_a_plateau_is_left_open(seed):
+    assert outcome(seed) == ("five_parameter_logistic", "left_open", "as good")
 
 
 @pytest.mark.parametrize("starts", [(0, 17_520), (0, 900, 40_000), (0, 3e7)])
