@@ -25,7 +25,7 @@ from .series import Series
 if TYPE_CHECKING:
     from .listing import Listing
 
-MOST_EXAMINED = 32  # series; more would hold up the first screen, and some would raise a false alarm
+_MOST_EXAMINED = 32  # series; more would hold up the first screen, and some would raise a false alarm
 _MOST_ROWS_EXAMINED = 50_000
 _SMALLEST_P_SHOWN = 1e-4
 _TRIED_FOR_SEASONS = 8
@@ -49,7 +49,7 @@ class Many(Sequence[Series]):
         self._opened: dict[int, Series] = {}
         self._profiles = lru_cache(maxsize=2)(self._all_intervals)
         self._doubts: dict[int, list[Notice]] = {}
-        self.examined = len(fits) <= MOST_EXAMINED and fits.whole.n <= _MOST_ROWS_EXAMINED
+        self.examined = len(fits) <= _MOST_EXAMINED and fits.whole.n <= _MOST_ROWS_EXAMINED
         self.listing: Listing | None = None  # see `listing_of`
 
     def __len__(self) -> int:

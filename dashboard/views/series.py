@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from sixfit.analysis.many import MOST_EXAMINED
 from sixfit.base.display import UNDEFINED
 from sixfit.base.messages import Message, Translator
 from sixfit.base.tabular import Cell, Tabular, Value, is_number, text_of
@@ -29,6 +28,7 @@ from ..widgets import bound
 from ..work import Work
 
 _HEIGHT = 248
+_MOST_PROFILED = 96  # a plate; the intervals of more would hold up the first screen
 
 
 def show_chooser(work: Work) -> None:
@@ -95,7 +95,9 @@ def _show_table(work: Work) -> None:
 
     def build() -> tuple[dict[str, list[Any]], dict[str, Any]]:
         with st.spinner(t("page.working")):
-            return _columns(series_table(results, brief=True, profiled=len(results.fits) <= MOST_EXAMINED), t)
+            return _columns(
+                series_table(results, brief=True, profiled=len(results.fits) <= _MOST_PROFILED), t
+            )
 
     def open_clicked() -> None:
         for row, _ in st.session_state["series_table"]["selection"]["cells"]:
