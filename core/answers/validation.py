@@ -15,6 +15,7 @@ from ..fitting.estimators import fit_problem
 from ..fitting.fit import Fit
 from ..problem.model import WEIGHT_RULES
 from ..problem.posing import pose
+from .diagnostics.influence import leverages
 from .inversion import back_calculated
 from .limits import Limits, limits_of
 
@@ -101,7 +102,9 @@ def lack_of_fit(fit: Fit) -> LackOfFit | None:
     residuals, totals = fit.residuals / (fit.residual_sd or 1), np.bincount(which, weights)
     means = np.bincount(which, weights * residuals) / totals
     lack, pure = totals @ means**2, weights @ (residuals - means[which]) ** 2
-    df = len(means) - fit.regression.rank, fit.n - len(means)
+    # A series pays only its share of the parameters that others help to fix.
+    spent = round(leverages(fit).sum()) if fit.shared else fit.regression.rank
+    df = len(means) - spent, fit.n - len(means)
     if min(df) < 1 or not pure > 1e-20 * lack:
         return None
     f = float(lack / df[0] / (pure / df[1]))

@@ -10,6 +10,7 @@ from statsmodels.stats.anova import anova_lm
 
 import sixfit
 from sixfit.answers.estimates import intervals_of_each
+from sixfit.answers.validation import lack_of_fit
 
 FIGURES = ("coefficients", "standard_errors", "p_values", "r_squared", "residual_sd", "sse")
 MODELS = [
@@ -218,3 +219,11 @@ def test_profiles_found_together_are_those_of_each_series_alone():
     assert np.isfinite(together[:3]).all()
     assert np.isinf(together[3]).any()
     np.testing.assert_allclose(together, [sixfit.intervals(fit) for fit in fits], 1e-9)
+
+
+def test_lack_of_fit_keeps_its_level_when_parameters_are_shared():
+    x, by = np.tile(np.repeat([1.0, 2, 3], 3), 400), np.repeat(np.arange(400), 9)
+    y = by + 2 * x + np.random.default_rng(0).normal(size=len(x))
+    tests = [lack_of_fit(fit) for fit in sixfit.fit_each(x, y.round(3), by, share=["slope"])]
+    assert {test.df for test in tests} == {(2, 6)}
+    assert 0.03 < np.mean([test.p < 0.05 for test in tests]) < 0.07
