@@ -33,9 +33,8 @@ class NumberStyle:
     currency: str = ""
     implied: str = ""  # the unit of a bare number, if the header gives one
     flags: bool = False  # whether a letter after a number only marks it
-    earliest: int = (
-        0  # if they come round, as hours and years of two digits do: the first that they stand for
-    )
+    # If they come round, as hours and years of two digits do: the first that they stand for, and the round.
+    earliest: int = 0
     cycle: int = 0
 
     def accepts(self, form: str) -> NumberForm | None:
