@@ -33,7 +33,7 @@ def read(source: Source, t: Translator, progress: DeltaGenerator) -> Table:
     """The table as prepared. The first reading takes up any analysis that the file carries."""
 
     def afresh() -> Table:
-        forget_results()
+        forget_results(len(source.data))
         with progress, st.spinner(t("page.reading")):
             if source.audit is None and source.data.startswith(WORKBOOK_SIGNATURES):
                 take_up_workbook(source)

@@ -1,5 +1,7 @@
 """The page's state, without a browser."""
 
+import gc
+import weakref
 from importlib.resources import files
 from unittest.mock import Mock
 
@@ -109,3 +111,14 @@ def test_a_warning_has_a_button_in_place_of_the_commands_option(page):
 def test_the_page_says_how_cells_were_understood(page, text, said):
     paste(page, text)
     assert [words for words in said if words not in shown(page)] == []
+
+
+def test_a_replaced_table_is_let_go_without_waiting_for_the_collector(page, request):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    sources = []
+    for slope in range(2, 6):
+        paste(page, f"x{slope}\ty\n" + "".join(f"{x}\t{slope * x + x % 3}\n" for x in range(20_000)))
+        turn(page, view="predict")
+        sources.append(weakref.ref(page.session_state["workspace"].sources["paste"]))
+    assert [source() is None for source in sources[:2]] == [True, True]
