@@ -116,9 +116,10 @@ def test_the_page_says_how_cells_were_understood(page, text, said):
 def test_a_replaced_table_is_let_go_without_waiting_for_the_collector(page, request):
     gc.disable()
     request.addfinalizer(gc.enable)
-    sources = []
+    held = []
     for slope in range(2, 6):
         paste(page, f"x{slope}\ty\n" + "".join(f"{x}\t{slope * x + x % 3}\n" for x in range(20_000)))
         turn(page, view="predict")
-        sources.append(weakref.ref(page.session_state["workspace"].sources["paste"]))
-    assert [source() is None for source in sources[:2]] == [True, True]
+        state = page.session_state
+        held += map(weakref.ref, (state["workspace"].sources["paste"], state["remembered"]["results"][1].fit))
+    assert [each() for each in held[:4]] == [None] * 4
